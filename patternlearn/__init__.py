@@ -1,0 +1,32 @@
+"""Learn extraction patterns and lexicons from a few seed terms, with a person in the loop."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from patternlearn.errors import InputError
+
+if TYPE_CHECKING:
+    from patternlearn.bootstrap.settings import Settings
+    from patternlearn.corpus.documents import Document
+    from patternlearn.corpus.readers import read_documents
+    from patternlearn.corpus.seeds import read_seeds
+    from patternlearn.project.api import Project
+    from patternlearn.project.decisions import Decision
+
+__all__ = ["Decision", "Document", "InputError", "Project", "Settings", "read_documents", "read_seeds"]
+
+_HOMES = {
+    "Decision": "project.decisions",
+    "Document": "corpus.documents",
+    "Project": "project.api",
+    "Settings": "bootstrap.settings",
+    "read_documents": "corpus.readers",
+    "read_seeds": "corpus.seeds",
+}
+
+
+def __getattr__(name: str) -> object:
+    # Imported on first use, so that `patternlearn --help` does not wait for NumPy.
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,54 @@
+"""Arrays that are slow to compute, kept in files that may be deleted at any time."""
+
+import os
+import threading
+import zipfile
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Arrays = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Cache:
+    folder: Path | None = None
+    """Without a folder nothing is kept."""
+
+    def has(self, name: str) -> bool:
+        return self.folder is not None and (self.folder / f"{name}.npz").exists()
+
+    def load(self, name: str) -> Arrays | None:
+        """The arrays, or None if their file is missing or damaged."""
+        if self.folder is None:
+            return None
+        try:
+            with (self.folder / f"{name}.npz").open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+                return dict(arrays)
+        except (OSError, ValueError, EOFError, NotImplementedError, zipfile.BadZipFile):
+            return None
+
+    def save(self, name: str, arrays: Arrays) -> None:
+        if self.folder is None:
+            return
+        partial = self.folder / f"{name}.{os.getpid()}.{threading.get_ident()}.partial"
+        # A full disk or a read-only folder costs time, never a result.
+        with suppress(OSError):
+            try:
+                self.folder.mkdir(parents=True, exist_ok=True)
+                with partial.open("wb") as file:
+                    np.savez(file, allow_pickle=False, **arrays)
+                partial.replace(self.folder / f"{name}.npz")
+            finally:
+                partial.unlink(missing_ok=True)
+
+    def get(self, name: str, compute: Callable[[], Arrays]) -> Arrays:
+        arrays = self.load(name)
+        if arrays is None:
+            self.save(name, arrays := compute())
+        return arrays

@@ -1,0 +1,30 @@
+"""Text as users bring it and get it back."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class GoldSpan(NamedTuple):
+    """An annotation that came with the text. Offsets count code points."""
+
+    start: int
+    end: int
+    label: str
+
+
+@dataclass(frozen=True)
+class Document:
+    id: str | int
+    text: str
+    spans: tuple[GoldSpan, ...] = ()
+    columns: dict[str, object] = field(default_factory=dict)
+    """The file's other columns or fields."""
+
+
+@dataclass
+class Reading:
+    """What some files held."""
+
+    documents: list[Document] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    """One line for each thing that was left out, with its place and the reason."""

@@ -1,0 +1,49 @@
+"""What is known of a language before any corpus is read."""
+
+from functools import cache
+
+# Function words only. spaCy's list holds `take`, `give` and `put`, which make the paper's best patterns.
+_ENGLISH_STOP_WORDS = """
+a about above across after again against all almost along already also although always am among an and another any
+anybody anyone anything are around as at be because been before behind being below beside besides between beyond both
+but by ca can cannot could did do does doing done down during each either else enough even ever every everybody everyone
+everything few for from further had has have having he her here hers herself him himself his how however i if im in
+inside instead into is it its itself ive just least less many may me might mine more most much must my myself near
+neither never no nobody none nor not nothing now of off often on once one only onto or other others otherwise our ours
+ourselves out outside over per perhaps quite rather really same several shall she should since so some somebody
+someone something sometimes still such than that the their theirs them themselves then there therefore these they this
+those though through throughout thus till to too toward towards under unless until up upon us very via was we were what
+whatever when whenever where whereas whether which while who whoever whom whose why will with within without wo would
+yet you your yours yourself n't 's 'm 'd 'll 're 've dont didnt doesnt cant
+"""
+
+SKIPPED_WORDS = frozenset({"a", "an", "the", '"', "'", "`", "«", "»"})
+"""Patterns step over these (Gupta & Manning, section 3.1)."""
+
+ABBREVIATIONS = frozenset(
+    {"al", "approx", "co", "corp", "dr", "fig", "gen", "gov", "inc", "jr", "lt", "ltd", "mr", "mrs", "mt", "prof"}
+    | {"rep", "sen", "sr", "st", "vs"}
+)
+"""A full stop after one of these does not end the sentence."""
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    if language == "en":
+        return frozenset(_ENGLISH_STOP_WORDS.split())
+    from spacy.util import get_lang_class
+
+    return frozenset(get_lang_class(language).Defaults.stop_words)
+
+
+@cache
+def general_frequencies(language: str) -> dict[str, float]:
+    """Each word's share of general text, the most frequent first. Empty for a language that wordfreq lacks."""
+    import wordfreq
+
+    return wordfreq.get_frequency_dict(language) if language in wordfreq.available_languages() else {}
+
+
+@cache
+def common_words(language: str, size: int) -> frozenset[str]:
+    return frozenset(list(general_frequencies(language))[:size]) | stop_words(language)

@@ -1,0 +1,85 @@
+"""Stretches of tokens, as arrays."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from patternlearn.arrays import Bools, Ints, ints, ranges, run_starts
+
+
+@dataclass(frozen=True, eq=False)
+class Spans:
+    """Token positions in a corpus; `end` is one past the last token."""
+
+    start: Ints
+    end: Ints
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    def __getitem__(self, rows: Ints | Bools | slice) -> Self:
+        return type(self)(self.start[rows], self.end[rows])
+
+    @classmethod
+    def concatenate(cls, parts: Iterable["Spans"]) -> Self:
+        parts = [cls(ints(), ints()), *parts]
+        return cls(np.concatenate([part.start for part in parts]), np.concatenate([part.end for part in parts]))
+
+    @cached_property
+    def keys(self) -> Ints:
+        """One integer a span, which sorts them by start and then by end."""
+        return (self.start.astype(np.int64) << 24) | (self.end - self.start)
+
+    def distinct(self) -> Self:
+        """Each span once, in order."""
+        keys = np.sort(self.keys)
+        keys = keys[run_starts(keys)]
+        return type(self)(keys >> 24, (keys >> 24) + (keys & 0xFFFFFF))
+
+    def rows_of(self, others: "Spans") -> Ints:
+        """The row of each of `others` among these sorted spans, or -1."""
+        if not len(self):
+            return np.full(len(others), -1)
+        rows = np.searchsorted(self.keys, others.keys).clip(max=len(self) - 1)
+        return np.where((self.start[rows] == others.start) & (self.end[rows] == others.end), rows, -1)
+
+    def owners(self, size: int) -> Ints:
+        """For each of `size` tokens, the row of the span that holds it, or -1. The spans must not overlap."""
+        owner = np.full(size, -1, np.int32)
+        rows, positions = ranges(self.start, self.end)
+        owner[positions] = rows
+        return owner
+
+    def count(self, flags: Bools) -> Ints:
+        """How many flagged tokens each span holds."""
+        rows, positions = ranges(self.start, self.end)
+        return np.bincount(rows[flags[positions]], minlength=len(self))
+
+
+def runs(flags: Bools, breaks: Bools) -> Spans:
+    """The longest stretches of flagged tokens that cross no break. `breaks` has one entry more than `flags`."""
+    padded = np.concatenate([[False], flags, [False]])
+    before, after = padded[:-1], padded[1:]
+    return Spans(np.flatnonzero(after & (breaks | ~before)), np.flatnonzero(before & (breaks | ~after)))
+
+
+def without_overlaps(spans: Spans, best_first: Ints) -> Ints:
+    """The rows that remain, in text order, when each span gives way to any better one that remains."""
+    kept = [ints()]
+    waiting = best_first
+    size = int(spans.end.max(initial=0))
+    taken = np.zeros(size, bool)
+    best = np.empty(size, np.int64)
+    while len(waiting):
+        rank, positions = ranges(spans.start[waiting], spans.end[waiting])
+        best[positions] = len(waiting)
+        np.minimum.at(best, positions, rank)
+        wins = np.bincount(rank[best[positions] != rank], minlength=len(waiting)) == 0
+        kept.append(waiting[wins])
+        taken[positions[wins[rank]]] = True
+        waiting = waiting[np.bincount(rank[taken[positions]], minlength=len(waiting)) == 0]
+    rows = np.concatenate(kept)
+    return rows[np.argsort(spans.start[rows])]
