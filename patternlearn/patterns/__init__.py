@@ -1,0 +1,1 @@
+"""The pattern language, the matcher, and labelling from a lexicon."""

@@ -1,0 +1,159 @@
+"""The one matcher. It starts from a pattern's rarest element and extends all its occurrences together."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
+
+from patternlearn.arrays import Bools, Ints, ints, join
+from patternlearn.corpus.columns import Corpus
+from patternlearn.corpus.layers import LAYERS
+from patternlearn.corpus.spans import Spans, runs
+from patternlearn.corpus.tokenizer import normal_word
+from patternlearn.patterns.language import Constraint, Element, Pattern
+
+LEFT, RIGHT = -1, 1
+
+
+class TokenSet:
+    """An element that is one token long."""
+
+    def __init__(self, corpus: Corpus, forms: Bools) -> None:
+        self.corpus = corpus
+        self.forms = forms
+        self.size = int(corpus.form_counts[forms].sum())
+
+    def spans(self) -> Spans:
+        positions = self.corpus.positions(np.flatnonzero(self.forms))
+        return Spans(positions, positions + 1)
+
+    def step(self, places: Ints, direction: int) -> tuple[Ints, Ints]:
+        """Which places have the element next to them, and the places on its far side."""
+        rows = np.flatnonzero(self.forms[self.corpus.form[places - (direction == LEFT)]])
+        return rows, places[rows] + direction
+
+
+class SpanSet:
+    """An element of any length."""
+
+    def __init__(self, spans: Spans) -> None:
+        self._spans = spans
+        self.size = len(spans)
+
+    def spans(self) -> Spans:
+        return self._spans
+
+    @cached_property
+    def _by_end(self) -> Spans:
+        return self._spans[np.argsort(self._spans.end, kind="stable")]
+
+    def step(self, places: Ints, direction: int) -> tuple[Ints, Ints]:
+        if direction == RIGHT:
+            rows, found = join(places, self._spans.start)
+            return rows, self._spans.end[found]
+        rows, found = join(places, self._by_end.end)
+        return rows, self._by_end.start[found]
+
+
+class Matcher:
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self._labelled: Mapping[str, Spans] = {}
+        self._layers: dict[str, Spans] = {}
+        self._fixed: dict[Element, TokenSet | SpanSet] = {}
+        self._label_dependent: dict[Element, TokenSet | SpanSet] = {}
+
+    def set_labels(self, labelled: Mapping[str, Spans]) -> None:
+        """Say where each `<Label>` stands, as sorted spans."""
+        self._labelled = labelled
+        self._label_dependent = {}
+
+    def layer(self, name: str) -> Spans:
+        if name not in self._layers:
+            self._layers[name] = LAYERS[name](self.corpus).distinct()
+        return self._layers[name]
+
+    def match(self, pattern: Pattern) -> Spans:
+        """Every span that the target covers, in order. They may overlap."""
+        elements = pattern.elements
+        first, last = len(pattern.left), len(pattern.left) + len(pattern.target)
+        anchor = min((n for n, part in enumerate(elements) if not part.is_edge), key=lambda n: self._size(elements[n]))
+        spans = self.occurrences(elements[anchor]).spans()
+        # Rows: the left and right ends of what has matched so far, then the target's start and end.
+        state = np.stack([spans.start, spans.end, spans.start, spans.end])
+        walk = [(n, RIGHT) for n in range(anchor + 1, len(elements))] + [(n, LEFT) for n in reversed(range(anchor))]
+        for number, direction in walk:
+            if not state.shape[1]:
+                break
+            side = int(direction == RIGHT)
+            in_target = first <= number < last
+            entering = in_target and not first <= number - direction < last
+            if not pattern.strict and (entering or not in_target):
+                rows, places = self.skip(state[side], direction)
+                state = state[:, rows]
+                state[side] = places
+            if entering:
+                state[3 - side] = state[side]
+            rows, places = self.step(elements[number], state[side], direction)
+            state = state[:, rows]
+            state[side] = places
+            if in_target:
+                state[2 + side] = places
+        return Spans(state[2], state[3]).distinct()
+
+    def step(self, element: Element, places: Ints, direction: int) -> tuple[Ints, Ints]:
+        """Which places have the element next to them within their sentence, and the places on its far side."""
+        at_edge = self.corpus.breaks[places]
+        rows = np.flatnonzero(at_edge if element.is_edge else ~at_edge)
+        if element.is_edge:
+            return rows, places[rows]
+        found, beyond = self.occurrences(element).step(places[rows], direction)
+        return rows[found], beyond
+
+    def skip(self, places: Ints, direction: int) -> tuple[Ints, Ints]:
+        """The places themselves, and those reached over articles and quotation marks, with the row of each."""
+        reached = [(np.arange(len(places)), places)]
+        while len(reached[-1][0]):
+            rows, places = reached[-1]
+            beside = self.corpus.is_skipped.take(places - (direction == LEFT), mode="clip")
+            going = beside & ~self.corpus.breaks[places]
+            reached.append((rows[going], places[going] + direction))
+        return np.concatenate([rows for rows, _ in reached]), np.concatenate([places for _, places in reached])
+
+    def occurrences(self, element: Element) -> TokenSet | SpanSet:
+        known = self._label_dependent if any(kind == "label" for kind, _ in element.constraints) else self._fixed
+        if element not in known:
+            known[element] = self._find(element)
+        return known[element]
+
+    def _size(self, element: Element) -> int:
+        return self.occurrences(element).size
+
+    def _find(self, element: Element) -> TokenSet | SpanSet:
+        corpus = self.corpus
+        tests = [self._forms(part) for part in element.constraints if part.kind not in ("label", "layer")]
+        forms = np.logical_and.reduce([np.ones(len(corpus.forms), bool), *tests])
+        layers = [
+            self.layer(value) if kind == "layer" else self._labelled.get(value, Spans(ints(), ints()))
+            for kind, value in element.constraints
+            if kind in ("label", "layer")
+        ]
+        if not layers:
+            return SpanSet(runs(forms[corpus.form], corpus.breaks)) if element.run else TokenSet(corpus, forms)
+        spans = layers[0]
+        for layer in layers[1:]:
+            spans = spans[layer.rows_of(spans) >= 0]
+        if tests:
+            spans = spans[(spans.end - spans.start == 1) & forms[corpus.form[spans.start]]]
+        return SpanSet(spans)
+
+    def _forms(self, constraint: Constraint) -> Bools:
+        kind, value = constraint
+        if kind in ("prefix", "suffix"):
+            has_affix = str.startswith if kind == "prefix" else str.endswith
+            return self.corpus.forms_where(lambda form: has_affix(form.word, value.lower()))
+        if kind in ("word", "lemma"):
+            value = normal_word(value if kind == "word" else value.lower(), self.corpus.language)
+        attribute = self.corpus.attribute(kind)
+        same: Bools = attribute.of_form == attribute.numbers.get(value, -1)
+        return same

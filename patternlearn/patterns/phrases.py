@@ -1,0 +1,128 @@
+"""Finding many literal phrases at once, by their words, their lemmas or near spellings."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import Matcher as StringMatcher
+
+from patternlearn.arrays import Ints, ints, join, run_starts
+from patternlearn.corpus.columns import Corpus
+from patternlearn.corpus.spans import Spans
+from patternlearn.corpus.tokenizer import Gap
+
+FUZZY_MIN_CHARACTERS = 7
+
+
+class Fit(IntEnum):
+    """How a span matches a phrase; lower is closer."""
+
+    WORDS = 0
+    LEMMAS = 1
+    FUZZY = 2
+
+
+class PhraseMatches(NamedTuple):
+    phrase: Ints
+    start: Ints
+    end: Ints
+    fit: Ints
+
+    @property
+    def spans(self) -> Spans:
+        return Spans(self.start, self.end)
+
+    def take(self, rows: Ints) -> "PhraseMatches":
+        return PhraseMatches(*(column[rows] for column in self))
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["PhraseMatches"]) -> "PhraseMatches":
+        return cls(*map(np.concatenate, zip((ints(),) * 4, *parts, strict=True)))
+
+
+class PhraseTrie:
+    """Distinct term keys, ready to be matched against any corpus."""
+
+    def __init__(self, keys: Sequence[str]) -> None:
+        self.words: dict[str, int] = {}
+        children: dict[int, int] = {}
+        last_nodes = []
+        for key in keys:
+            node = 0
+            for word in key.split(" "):
+                edge = node << 32 | self.words.setdefault(word, len(self.words))
+                node = children.setdefault(edge, len(children) + 1)
+            last_nodes.append(node)
+        edges = ints(children)
+        order = np.argsort(edges)
+        self.edges, self.child = edges[order], order + 1
+        self.phrase = np.full(len(children) + 1, -1)
+        self.phrase[last_nodes] = np.arange(len(keys))
+
+
+class PhraseFinder:
+    def __init__(self, corpus: Corpus, *, fuzzy: bool) -> None:
+        self.corpus = corpus
+        self.fuzzy = fuzzy
+
+    def find(self, trie: PhraseTrie) -> PhraseMatches:
+        """Every match, overlapping ones too. A phrase may run over a line break, but not over an empty line."""
+        corpus = self.corpus
+        form, word, word_fit = self._readings(trie.words)
+        readings, edges = join(word, trie.edges)
+        starts = corpus.positions(form[readings])
+        first = np.repeat(np.arange(len(readings)), corpus.form_counts[form[readings]])
+        live = PhraseMatches(trie.child[edges][first], starts, starts + 1, word_fit[readings][first])
+        found = []
+        while len(live.start):
+            # Until a phrase is complete, the first column holds its node in the trie.
+            found.append(
+                live._replace(phrase=trie.phrase[live.phrase]).take(np.flatnonzero(trie.phrase[live.phrase] >= 0))
+            )
+            live = live.take(np.flatnonzero(live.end < len(corpus)))
+            live = live.take(np.flatnonzero(corpus.gap[live.end] != Gap.PARAGRAPH))
+            rows, readings = join(corpus.form[live.end], form)
+            going, edges = join(live.phrase[rows] << 32 | word[readings], trie.edges)
+            rows, readings = rows[going], readings[going]
+            fit = np.maximum(live.fit[rows], word_fit[readings])
+            live = PhraseMatches(trie.child[edges], live.start[rows], live.end[rows] + 1, fit)
+        return PhraseMatches.concatenate(found)
+
+    def _readings(self, words: dict[str, int]) -> tuple[Ints, Ints, Ints]:
+        """Each way to read a form as one of the words: (form, word, fit), sorted by form."""
+        numbers = np.arange(len(words))
+        pairs = [
+            (name, fit, numbers, ints(self.corpus.attribute(name).numbers.get(word, -1) for word in words))
+            for name, fit in (("word", Fit.WORDS), ("lemma", Fit.LEMMAS))
+        ]
+        if self.fuzzy:
+            (mine, long_words), (theirs, spellings) = _long_words(list(words)), self._spellings
+            bounds, near, _ = spellings.within(long_words, score_cutoff=1, workers=-1)
+            pairs.append(("word", Fit.FUZZY, np.repeat(mine, np.diff(bounds)), theirs[near]))
+        columns = []
+        for name, fit, word, value in pairs:
+            order, values = self._forms_by[name]
+            rows, found = join(value, values)
+            columns.append((order[found], word[rows], np.full(len(rows), fit)))
+        form, word, fits = map(np.concatenate, zip(*columns, strict=True))
+        order = np.lexsort((fits, word, form))
+        order = order[run_starts(form[order], word[order])]
+        return form[order], word[order], fits[order]
+
+    @cached_property
+    def _forms_by(self) -> dict[str, tuple[Ints, Ints]]:
+        values = {name: self.corpus.attribute(name).of_form for name in ("word", "lemma")}
+        return {name: (np.argsort(column), np.sort(column)) for name, column in values.items()}
+
+    @cached_property
+    def _spellings(self) -> tuple[Ints, StringMatcher]:
+        numbers, words = _long_words(self.corpus.attribute("word").values)
+        return numbers, StringMatcher(words, scorer=OSA.distance)
+
+
+def _long_words(words: list[str]) -> tuple[Ints, list[str]]:
+    numbers = [n for n, word in enumerate(words) if len(word) >= FUZZY_MIN_CHARACTERS and word[0].isalpha()]
+    return ints(numbers), [words[number] for number in numbers]

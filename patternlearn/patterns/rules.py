@@ -1,0 +1,63 @@
+"""What is known so far: the lexicon, the accepted patterns, and what was turned down."""
+
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from patternlearn.patterns.items import Item
+from patternlearn.patterns.language import Pattern
+
+Origin = Literal["seed", "person", "auto"]
+
+NO_LABEL = ""
+"""The label of a term that belongs to none."""
+
+
+class Term(NamedTuple):
+    label: str
+    key: str
+    text: str
+    round: int = 0
+    score: float = 1.0
+    source: Origin = "seed"
+
+    @property
+    def item(self) -> Item:
+        return Item("term", self.label, self.key, self.text, self.score)
+
+
+class Rule(NamedTuple):
+    label: str
+    pattern: Pattern
+    round: int
+    score: float
+    source: Origin
+    precision: float
+    """The estimated share of its extractions that are right."""
+
+    @property
+    def item(self) -> Item:
+        return Item(
+            "pattern", self.label, str(self.pattern), str(self.pattern), self.score, {"precision": self.precision}
+        )
+
+
+@dataclass
+class Rules:
+    labels: list[str] = field(default_factory=list)
+    terms: dict[str, Term] = field(default_factory=dict)
+    """By term key, in the order learned. A term has one label."""
+    rejected_terms: set[tuple[str, str]] = field(default_factory=set)
+    """(label, term key): negatives for that label."""
+    dropped_terms: set[str] = field(default_factory=set)
+    """Keys of terms with a wrong boundary: never proposed or labelled, but not negatives."""
+    patterns: dict[tuple[str, Pattern], Rule] = field(default_factory=dict)
+    rejected_patterns: set[tuple[str, Pattern]] = field(default_factory=set)
+
+    def copy(self) -> "Rules":
+        return Rules(**{name: copy(part) for name, part in vars(self).items()})
+
+    def accept_term(self, term: Term) -> None:
+        self.terms[term.key] = term
+        self.rejected_terms.discard((term.label, term.key))
+        self.dropped_terms.discard(term.key)
