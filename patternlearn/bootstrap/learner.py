@@ -1,0 +1,270 @@
+"""The two steps of a round: proposing patterns, and proposing terms (Gupta & Manning, steps 2 and 3)."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from patternlearn.arrays import Bools, Floats, Ints, ints
+from patternlearn.bootstrap.contexts import Candidates, ContextIndex
+from patternlearn.bootstrap.extractions import POSITIVE, UNLABELLED, Extractions
+from patternlearn.bootstrap.facts import FactFinder
+from patternlearn.bootstrap.features import FEATURES
+from patternlearn.bootstrap.measures import MEASURES
+from patternlearn.bootstrap.scoring import ScoredPatterns, TermScores
+from patternlearn.bootstrap.settings import Settings
+from patternlearn.bootstrap.slots import Slots
+from patternlearn.cache import Cache
+from patternlearn.corpus.columns import Corpus
+from patternlearn.corpus.language import common_words
+from patternlearn.patterns.items import Evidence, Item, examples
+from patternlearn.patterns.labelling import Labeller, Labelling
+from patternlearn.patterns.language import Pattern
+from patternlearn.patterns.matcher import Matcher
+from patternlearn.patterns.rules import Rules
+from patternlearn.progress import Progress
+
+_EXAMPLES_KEPT = 8
+_PATTERNS_KEPT = 20
+
+
+@dataclass
+class Proposal:
+    items: list[Item] = field(default_factory=list)
+    thresholds: dict[str, float] = field(default_factory=dict)
+    """Each label's pattern threshold, after any decay."""
+    notes: dict[str, str] = field(default_factory=dict)
+    """For each label with no items: why, and what to try."""
+
+
+class Learner:
+    """Proposes from the rules that it is given. What it keeps between calls only saves time."""
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        settings: Settings,
+        cache: Cache = Cache(),  # noqa: B008
+        corpus_version: str = "",
+        background: Mapping[str, int] | None = None,
+    ) -> None:
+        self.corpus = corpus
+        self.matcher = Matcher(corpus)
+        self.labeller = Labeller(corpus, fuzzy=settings.fuzzy)
+        self._fixed = settings
+        self._cache = cache
+        self._corpus_version = corpus_version
+        self._background = background or {}
+        self._slots_of_pattern: dict[Pattern, Ints] = {}
+
+    def serves(self, settings: Settings) -> bool:
+        """Whether its indexes fit these settings too."""
+        built_in = {"fuzzy", "targets", "min_context", "max_context", "min_positives", "common_words"}
+        return settings.model_dump(include=built_in) == self._fixed.model_dump(include=built_in)
+
+    @cached_property
+    def slots(self) -> Slots:
+        if self._fixed.targets == "words":
+            return Slots.of_words(self.corpus)
+        return Slots.of_layer(self.matcher, "noun_phrase")
+
+    @cached_property
+    def contexts(self) -> ContextIndex:
+        fixed = self._fixed
+        widths = range(fixed.min_context, fixed.max_context + 1)
+        name = f"{self._corpus_version}-{fixed.targets}"
+        return ContextIndex(self.slots, widths, self._cache, name, keep_single=fixed.min_positives == 1)
+
+    @cached_property
+    def finder(self) -> FactFinder:
+        return FactFinder(self.slots, self._cache, self._corpus_version, self._background)
+
+    @cached_property
+    def is_common(self) -> Bools:
+        common = common_words(self.corpus.language, self._fixed.common_words)
+        return np.array([key.lower() in common for key in self.slots.keys], bool)
+
+    @cached_property
+    def _is_learnable(self) -> Bools:
+        plain = [key.replace(" ", "").replace("-", "") for key in self.slots.keys]
+        is_plain: Bools = np.array([key.isalnum() and not key.isdigit() for key in plain], bool)
+        return is_plain & ~self.is_common
+
+    def prepare(self, progress: Progress) -> None:
+        """Build the indexes now, not in the first round."""
+        stages = {"contexts": "Indexing contexts", "finder": "Clustering words"}
+        for part, stage in stages.items():
+            if part not in vars(self):
+                progress(stage, 0, 1)
+                getattr(self, part)
+                progress(stage, 1, 1)
+
+    def label(self, rules: Rules) -> Labelling:
+        labelling = self.labeller.label(rules)
+        self.matcher.set_labels(labelling.by_label)
+        return labelling
+
+    def propose_patterns(self, rules: Rules, settings: Settings, thresholds: Mapping[str, float]) -> Proposal:
+        labelling = self.label(rules)
+        self.contexts.update(labelling)
+        proposal = Proposal()
+        for label in rules.labels:
+            made, scored = self.score_candidates(rules, labelling, label, settings)
+            scores = scored.scores(MEASURES[settings.measure])
+            ranked = self._ranked(rules, label, made, scored, scores, settings.lowest_threshold)
+            best = list(islice(ranked, settings.patterns_per_round))
+            threshold = thresholds.get(label, settings.pattern_threshold)
+            while best and scores[best[0][0]] < threshold:
+                threshold = max(threshold * settings.threshold_decay, settings.lowest_threshold)
+            proposal.thresholds[label] = threshold
+            proposal.items += [
+                Item(
+                    "pattern",
+                    label,
+                    str(pattern),
+                    str(pattern),
+                    float(scores[row]),
+                    scored.evidence(row, settings.measure),
+                )
+                for row, pattern in best
+                if scores[row] >= threshold
+            ]
+            if not best:
+                proposal.notes[label] = _why_no_patterns(labelling, label, settings, len(scores))
+        return proposal
+
+    def score_candidates(
+        self, rules: Rules, labelling: Labelling, label: str, settings: Settings
+    ) -> tuple[Candidates, ScoredPatterns]:
+        """The patterns around the label's spans that have enough positives and something left to teach."""
+        positive_slots = self.slots.within(labelling.by_label[label])
+        made = self.contexts.candidates(positive_slots, settings.min_positives)
+        extractions = Extractions.tally(
+            len(made.key), *self.contexts.extractions(made.key), self.slots, labelling, label
+        )
+        eligible = (extractions.sizes(POSITIVE) >= settings.min_positives) & (extractions.sizes(UNLABELLED) > 0)
+        terms = extractions.unlabelled_terms(eligible)
+        pattern_scores: Floats = np.zeros(len(terms))
+        if "PTF" in settings.pattern_features:
+            pattern_scores = self._pattern_scores(rules, label, self._learned(rules, labelling, label))[terms]
+        estimates = self._estimate(rules, label, positive_slots, terms, pattern_scores, settings.pattern_features)
+        texts = [term.text if (term := rules.terms.get(key)) else key for key in labelling.keys]
+        return made, ScoredPatterns(self.slots, extractions, np.flatnonzero(eligible), estimates, texts)
+
+    def _ranked(
+        self, rules: Rules, label: str, made: Candidates, scored: ScoredPatterns, scores: Floats, lowest: float
+    ) -> Iterator[tuple[int, Pattern]]:
+        """New patterns, best first. Ties go to more positives, then less context, then the first in the text."""
+        slot, left, right = (column[scored.rows] for column in made[1:])
+        chosen = {pattern for name, pattern in rules.patterns if name == label}
+        for row in np.lexsort((right, slot, left + right, -scored.counts.p, -scores)).tolist():
+            if not scores[row] >= lowest:
+                return
+            pattern = self.contexts.pattern(int(slot[row]), int(left[row]), int(right[row]))
+            if (label, pattern) not in rules.rejected_patterns and chosen.isdisjoint(pattern.shortenings()):
+                chosen.add(pattern)
+                yield row, pattern
+
+    def propose_terms(self, rules: Rules, settings: Settings) -> Proposal:
+        labelling = self.label(rules)
+        learned = {label: self._learned(rules, labelling, label) for label in rules.labels}
+        estimates = {
+            label: self._score_terms(rules, labelling, label, extractions, settings)
+            for label, extractions in learned.items()
+        }
+        ranked = sorted(
+            (-score, -self.slots.frequency[term], term, label, row)
+            for label, scored in estimates.items()
+            for row in np.argsort(-scored.score, kind="stable")[: settings.terms_per_round * len(rules.labels)].tolist()
+            if (score := scored.score[row]) >= settings.term_threshold
+            for term in [int(scored.terms[row])]
+        )
+        # A term that several labels want goes to the one that scores it highest.
+        items: dict[str, list[Item]] = {label: [] for label in rules.labels}
+        given = set()
+        for *_, term, label, row in ranked:
+            if term not in given and len(items[label]) < settings.terms_per_round:
+                given.add(term)
+                items[label].append(self._term_item(rules, label, estimates[label], row, learned[label]))
+        notes = {label: _why_no_terms(learned[label].size, settings) for label in rules.labels if not items[label]}
+        return Proposal([item for part in items.values() for item in part], notes=notes)
+
+    def _score_terms(
+        self, rules: Rules, labelling: Labelling, label: str, learned: Extractions, settings: Settings
+    ) -> TermScores:
+        terms = learned.unlabelled_terms(np.ones(learned.size, bool))
+        keys = [self.slots.keys[term] for term in terms.tolist()]
+        is_new = np.array([key not in rules.terms and key not in rules.dropped_terms for key in keys], bool)
+        terms = terms[self._is_learnable[terms] & is_new]
+        pattern_scores = self._pattern_scores(rules, label, learned)[terms]
+        positive_slots = self.slots.within(labelling.by_label[label])
+        return self._estimate(rules, label, positive_slots, terms, pattern_scores, settings.term_features)
+
+    def _estimate(
+        self, rules: Rules, label: str, positive_slots: Ints, terms: Ints, pattern_scores: Floats, names: Sequence[str]
+    ) -> TermScores:
+        """score(e): 0 for a common word, and otherwise the mean of the features."""
+        facts = self.finder.facts(rules, label, positive_slots)(terms, pattern_scores)
+        features = np.stack([FEATURES[name].score(facts) for name in names], axis=1)
+        common = self.is_common[terms]
+        return TermScores(terms, list(names), features, np.where(common, 0, features.mean(axis=1).round(9)), common)
+
+    def _learned(self, rules: Rules, labelling: Labelling, label: str) -> Extractions:
+        """What the label's accepted patterns extract now."""
+        found = [self._extract(pattern) for name, pattern in rules.patterns if name == label]
+        rows = np.repeat(np.arange(len(found)), ints(map(len, found)))
+        return Extractions.tally(len(found), rows, np.concatenate([ints(), *found]), self.slots, labelling, label)
+
+    def _extract(self, pattern: Pattern) -> Ints:
+        if pattern.labels or pattern not in self._slots_of_pattern:
+            slots = self.slots.spans.rows_of(self.matcher.match(pattern))
+            self._slots_of_pattern[pattern] = slots[slots >= 0]
+        return self._slots_of_pattern[pattern]
+
+    def _pattern_scores(self, rules: Rules, label: str, learned: Extractions) -> Floats:
+        scores = np.array([rule.score for rule in rules.patterns.values() if rule.label == label])
+        cells = learned.status == UNLABELLED
+        return np.bincount(learned.term[cells], scores[learned.pattern[cells]], len(self.slots.frequency)).astype(float)
+
+    def _term_item(self, rules: Rules, label: str, scored: TermScores, row: int, learned: Extractions) -> Item:
+        term = int(scored.terms[row])
+        cells = np.flatnonzero((learned.term == term) & (learned.status == UNLABELLED))
+        accepted = [rule for rule in rules.patterns.values() if rule.label == label]
+        finders = sorted((accepted[number] for number in learned.pattern[cells]), key=lambda rule: -rule.score)
+        everywhere = self.slots.slots_of(term)
+        spread = everywhere[:: len(everywhere) // _EXAMPLES_KEPT + 1]
+        shown = ints(dict.fromkeys([*learned.first_slot[cells][:3].tolist(), *spread.tolist()]))[:_EXAMPLES_KEPT]
+        evidence = Evidence(
+            occurrences=len(everywhere),
+            feature_names=scored.feature_names,
+            features=scored.features[row].round(3).tolist(),
+            patterns=[(str(rule.pattern), rule.score) for rule in finders[:_PATTERNS_KEPT]],
+            examples=examples(self.corpus, self.slots.spans[shown], ["unlabelled"] * len(shown)),
+        )
+        (text,) = self.slots.spellings(ints([term]))
+        return Item("term", label, self.slots.keys[term], text, float(scored.score[row]), evidence)
+
+
+def _why_no_patterns(labelling: Labelling, label: str, settings: Settings, candidates: int) -> str:
+    found = len(np.unique(labelling.term[labelling.label == labelling.labels.index(label)]))
+    if not found:
+        return "None of its terms occurs in the text. Check their spelling, or add seeds."
+    if found < settings.min_positives:
+        return f"A pattern needs {settings.min_positives} different terms, and only {found} occurs. Add seeds."
+    if not candidates:
+        return (
+            f"No context holds {settings.min_positives} of its terms and also a new one. "
+            "Add seeds or text, or lower the setting min_context."
+        )
+    return "Every pattern that scores high enough has been decided. Add seeds, or lower the setting lowest_threshold."
+
+
+def _why_no_terms(patterns: int, settings: Settings) -> str:
+    if not patterns:
+        return "Terms come from accepted patterns, and it has none yet."
+    return (
+        f"Its patterns find no new term that scores {settings.term_threshold:g} or more and is not a common word. "
+        "Accept more patterns, or lower the settings term_threshold or common_words."
+    )

@@ -1,0 +1,99 @@
+"""Everything that a user can set, and the two presets."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from patternlearn.bootstrap.features import FEATURES
+from patternlearn.bootstrap.measures import MEASURES
+from patternlearn.errors import InputError
+
+
+class Settings(BaseModel):
+    """The defaults here are the paper's. `Settings.preset` gives either preset."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+    measure: str = "GuptaManning"
+    """How patterns are scored."""
+    pattern_features: tuple[str, ...] = ("EDP", "EDN", "SemOdd", "GN", "DistSim")
+    """The features that estimate a pattern's unlabelled terms."""
+    term_features: tuple[str, ...] = ("EDP", "EDN", "SemOdd", "DistSim", "PTF", "DN")
+    """The features that score a candidate term."""
+    patterns_per_round: int = Field(default=20, ge=1, le=1000)
+    """The most patterns that a round proposes for a label."""
+    terms_per_round: int = Field(default=10, ge=1, le=1000)
+    """The most terms that a round proposes for a label."""
+    pattern_threshold: float = Field(default=1.0, gt=0)
+    """The score that a pattern needs at first."""
+    threshold_decay: float = Field(default=0.8, ge=0.1, le=0.99)
+    """What the threshold is multiplied by when nothing passes."""
+    lowest_threshold: float = Field(default=0.05, gt=0)
+    """The threshold decays no further than this."""
+    term_threshold: float = Field(default=0.2, ge=0, le=1)
+    """The score that a term needs."""
+    min_positives: int = Field(default=2, ge=1, le=100)
+    """How many distinct positive terms a pattern must extract."""
+    min_context: int = Field(default=2, ge=1, le=6)
+    """The fewest words of context on a side."""
+    max_context: int = Field(default=4, ge=1, le=6)
+    """The most words of context on a side."""
+    targets: Literal["words", "phrases"] = "words"
+    """Whether single words or whole noun phrases are learned."""
+    common_words: int = Field(default=10_000, ge=0, le=100_000)
+    """How many of the language's most frequent words are never learned."""
+    fuzzy: bool = True
+    """Whether a word of 7 letters or more also matches its spellings that are one edit away."""
+    max_rounds: int = Field(default=50, ge=1, le=10_000)
+    """Where an unattended run stops at the latest, if it is not told how many rounds to run."""
+
+    @classmethod
+    def preset(cls, name: str) -> Self:
+        if name not in PRESETS:
+            raise InputError(f"There is no preset {name!r}. Choose from: {', '.join(PRESETS)}.")
+        return cls().changed(**PRESETS[name])
+
+    def changed(self, **changes: object) -> Self:
+        try:
+            return self.model_validate(self.model_dump() | changes)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            if fault["type"] == "extra_forbidden":
+                known = ", ".join(type(self).model_fields)
+                raise InputError(f"There is no setting {fault['loc'][0]!r}. The settings are: {known}.") from None
+            problem = fault["msg"].removeprefix("Value error, ")
+            raise InputError(f"Setting {fault['loc'][0]}: {problem}." if fault["loc"] else f"{problem}.") from None
+
+    @field_validator("measure")
+    @classmethod
+    def _known_measure(cls, name: str) -> str:
+        return _known(name, list(MEASURES))
+
+    @field_validator("pattern_features", "term_features", mode="before")
+    @classmethod
+    def _known_features(cls, given: str | list[str]) -> tuple[str, ...]:
+        names = given.replace(",", " ").split() if isinstance(given, str) else given
+        if not names:
+            raise ValueError("choose at least one feature")
+        return tuple(dict.fromkeys(_known(name, list(FEATURES)) for name in names))
+
+    @model_validator(mode="after")
+    def _ordered_limits(self) -> Self:
+        if self.min_context > self.max_context:
+            raise ValueError("min_context must not be above max_context")
+        if self.lowest_threshold > self.pattern_threshold:
+            raise ValueError("lowest_threshold must not be above pattern_threshold")
+        return self
+
+
+def _known(name: str, names: list[str]) -> str:
+    for known in names:
+        if known.casefold() == name.casefold():
+            return known
+    raise ValueError(f"{name!r} is not one of {', '.join(names)}")
+
+
+PRESETS: dict[str, dict[str, object]] = {
+    "default": {"targets": "phrases", "fuzzy": False, "common_words": 3000, "min_context": 1, "max_rounds": 20},
+    "paper": {},
+}

@@ -1,0 +1,104 @@
+"""The spans that could become terms, and the distinct terms among them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from patternlearn.arrays import Floats, Ints, hash_ranges, ranges, run_starts
+from patternlearn.corpus.columns import Corpus
+from patternlearn.corpus.spans import Spans
+from patternlearn.patterns.language import Element, element
+from patternlearn.patterns.matcher import Matcher
+
+
+@dataclass(frozen=True, eq=False)
+class Slots:
+    """Sorted spans, from sentences that are not repeats. Terms are numbered by first occurrence."""
+
+    corpus: Corpus
+    spans: Spans
+    targets: Sequence[Element]
+    target: Ints
+    """Each slot's index into `targets`: how a pattern made from it describes its target."""
+    term: Ints
+    first_slot: Ints
+
+    @classmethod
+    def of_words(cls, corpus: Corpus) -> Self:
+        positions = np.flatnonzero(~corpus.is_stop & corpus.is_evidence)
+        targets = [element("pos", pos) for pos in corpus.attribute("pos").values]
+        return cls._numbered(corpus, Spans(positions, positions + 1), targets, corpus.column("pos")[positions])
+
+    @classmethod
+    def of_layer(cls, matcher: Matcher, name: str) -> Self:
+        spans = matcher.layer(name)
+        spans = spans[matcher.corpus.is_evidence[spans.start]]
+        return cls._numbered(matcher.corpus, spans, [element("layer", name)], np.zeros(len(spans), np.int8))
+
+    @classmethod
+    def _numbered(cls, corpus: Corpus, spans: Spans, targets: Sequence[Element], target: Ints) -> Self:
+        keys = hash_ranges(corpus.column("word"), spans.start, spans.end)
+        _, first, term = np.unique(keys, return_index=True, return_inverse=True)
+        order = np.argsort(first)
+        return cls(corpus, spans, targets, target, np.argsort(order).astype(np.int32)[term], first[order])
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return self.corpus.term_keys(self.spans[self.first_slot])
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {key: number for number, key in enumerate(self.keys)}
+
+    @cached_property
+    def frequency(self) -> Ints:
+        return np.bincount(self.term, minlength=len(self.first_slot))
+
+    @cached_property
+    def _by_term(self) -> tuple[Ints, Ints]:
+        return np.argsort(self.term, kind="stable"), np.cumsum(self.frequency)
+
+    def slots_of(self, term: int) -> Ints:
+        order, ends = self._by_term
+        return order[ends[term] - self.frequency[term] : ends[term]]
+
+    @cached_property
+    def _usual_slot(self) -> Ints:
+        spelled = hash_ranges(self.corpus.column("spelling"), self.spans.start, self.spans.end)
+        _, first, counts = np.unique(spelled, return_index=True, return_counts=True)
+        first = first[np.lexsort((first, -counts, self.term[first]))]
+        return first[run_starts(self.term[first])]
+
+    def spellings(self, terms: Ints) -> list[str]:
+        """How the corpus usually spells each term."""
+        return self.corpus.spellings(self.spans[self._usual_slot[terms]])
+
+    def within(self, spans: Spans) -> Ints:
+        """The slots that lie inside any of these spans."""
+        rows, slots = ranges(*np.searchsorted(self.spans.start, [spans.start, spans.end]))
+        return slots[self.spans.end[slots] <= spans.end[rows]]
+
+    @cached_property
+    def words(self) -> csr_array:
+        """Terms × the corpus's words: how often each term holds each."""
+        spans = self.spans[self.first_slot]
+        term, positions = ranges(spans.start, spans.end)
+        words = self.corpus.attribute("word")
+        cells = term, words.of_form[self.corpus.form[positions]]
+        return csr_array((np.ones(len(term)), cells), shape=(len(spans), len(words.values)))
+
+    @cached_property
+    def last_word(self) -> Ints:
+        return self.corpus.attribute("word").of_form[self.corpus.form[self.spans.end[self.first_slot] - 1]]
+
+    def share_in(self, word_shares: Floats) -> Floats:
+        """Each term's share of some other text, from its words' shares there, combined as wordfreq does."""
+        shares: Floats = 1 / (self.words @ (1 / word_shares))
+        return shares

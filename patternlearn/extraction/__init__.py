@@ -1,0 +1,1 @@
+"""Applying rules to text, and writing the results."""
