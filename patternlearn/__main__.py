@@ -1,0 +1,3 @@
+from patternlearn.cli import main
+
+main()

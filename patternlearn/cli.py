@@ -1,0 +1,270 @@
+"""The command line. Each command opens a project, calls it and prints. Heavy imports wait until they are needed."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import patternlearn
+from patternlearn.errors import InputError
+from patternlearn.progress import Progress
+
+if TYPE_CHECKING:
+    from patternlearn import Document
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+_NOTES_SHOWN = 10
+
+
+class Split(StrEnum):
+    FILE = "file"
+    PARAGRAPH = "paragraph"
+    LINE = "line"
+
+
+Folder = Annotated[Path, typer.Argument(metavar="PROJECT", help="The project's folder.")]
+TextColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The column or field that holds the text.")]
+SplitOption = Annotated[Split, typer.Option(help="What a document is in a plain text file.")]
+
+
+def note(*lines: str) -> None:
+    for line in lines[:_NOTES_SHOWN]:
+        print(line, file=sys.stderr)
+    if len(lines) > _NOTES_SHOWN:
+        print(f"… and {len(lines) - _NOTES_SHOWN} more.", file=sys.stderr)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    from rich import console, progress
+
+    terminal = console.Console(stderr=True)
+    tasks: dict[str, progress.TaskID] = {}
+    with progress.Progress(
+        console=terminal, redirect_stdout=False, transient=True, disable=not terminal.is_terminal
+    ) as bars:
+
+        def report(stage: str, done: int, total: int) -> None:
+            if stage not in tasks:
+                tasks[stage] = bars.add_task(stage)
+                if not terminal.is_terminal:
+                    note(f"{stage} …")
+            bars.update(tasks[stage], completed=done, total=total)
+
+        yield report
+
+
+def read(files: list[Path], text_column: str | None, split: Split) -> list["Document"]:
+    reading = patternlearn.read_documents(*files, text_column=text_column, split=split.value)
+    if reading.skipped:
+        note(f"Left out {len(reading.skipped)}:")
+        note(*reading.skipped)
+    return reading.documents
+
+
+@app.callback(invoke_without_command=True)
+def open_app(
+    context: typer.Context,
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: 8501, or the next free port.")] = None,
+    projects: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Where the app keeps projects.")] = None,
+    browser: Annotated[bool, typer.Option(help="Open a browser tab.")] = True,
+) -> None:
+    """Learn extraction patterns and lexicons from a few seed terms. With no command, open the app."""
+    if context.invoked_subcommand is None:
+        from patternlearn.ui.server import serve
+
+        serve(port, projects, open_browser=browser)
+
+
+@app.command()
+def init(
+    project: Folder,
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="TXT, CSV, JSONL, CoNLL or PubTator.")],
+    seeds: Annotated[Path | None, typer.Option(metavar="CSV", help="Columns label,term.")] = None,
+    preset: Annotated[str, typer.Option(metavar="NAME", help="default or paper.")] = "default",
+    text_column: TextColumn = None,
+    split: SplitOption = Split.FILE,
+    background: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="Other text of the field, for DN.")
+    ] = None,
+    pipeline: Annotated[str, typer.Option(metavar="NAME", help="A spaCy pipeline, or blank:LANG.")] = "en_core_web_sm",
+) -> None:
+    """Read and index a corpus.
+
+    Example: patternlearn init drugs posts.csv --seeds seeds.csv
+    """
+    documents = read(files, text_column, split)
+    terms = patternlearn.read_seeds(seeds) if seeds else []
+    others = read(background, text_column, split) if background else []
+    with progress_bars() as progress:
+        made = patternlearn.Project.create(
+            project, documents, terms, settings=preset, pipeline=pipeline, progress=progress
+        )
+        if others:
+            made.set_background(others)
+        made.index(progress)
+    note(*(warning for event in made.history for warning in event.data.get("warnings", [])))
+    note(*(hit.warning for hit in made.seed_hits() if not hit.hits))
+    note(f"Made {project} from {len(documents):,} documents and {len(terms):,} seeds.")
+
+
+@app.command()
+def sample(project: Folder, name: Annotated[str, typer.Argument(help="forum or animals.")] = "forum") -> None:
+    """Make a project from a sample that comes with patternlearn.
+
+    Example: patternlearn sample demo
+    """
+    from patternlearn.project.samples import create_sample
+
+    with progress_bars() as progress:
+        create_sample(name, project, progress).index(progress)
+    note(f"Made {project}.")
+
+
+@app.command()
+def seed(project: Folder, file: Annotated[Path, typer.Argument(metavar="CSV", help="Columns label,term.")]) -> None:
+    """Add seeds, and any new labels that they name.
+
+    Example: patternlearn seed drugs more-seeds.csv
+    """
+    note(*patternlearn.Project(project).add_seeds(patternlearn.read_seeds(file)))
+
+
+@app.command()
+def settings(
+    project: Folder, changes: Annotated[list[str] | None, typer.Argument(metavar="[NAME=VALUE]...")] = None
+) -> None:
+    """Change settings, and print them all as JSON.
+
+    Example: patternlearn settings drugs measure=RlogF-PUN term_features=EDP,EDN,PTF
+    """
+    opened = patternlearn.Project(project)
+    opened.configure(**dict(change.partition("=")[::2] for change in changes or []))
+    print(opened.settings.model_dump_json(indent=2))
+
+
+@app.command()
+def learn(
+    project: Folder,
+    rounds: Annotated[int | None, typer.Option(min=1, metavar="N", help="Default: until it judges best.")] = None,
+    terms_per_round: Annotated[int | None, typer.Option(metavar="N", help="For each label.")] = None,
+    measure: Annotated[str | None, typer.Option(metavar="NAME", help="How patterns are scored.")] = None,
+) -> None:
+    """Bootstrap unattended, respecting every decision.
+
+    Example: patternlearn learn drugs --rounds 5
+    """
+    opened = patternlearn.Project(project)
+    terms, patterns = len(opened.terms()), len(opened.patterns())
+    with progress_bars() as progress:
+        done = opened.learn(rounds, terms_per_round=terms_per_round, measure=measure, progress=progress)
+    note(
+        f"Rounds: {done}. New terms: {len(opened.terms()) - terms}. New patterns: {len(opened.patterns()) - patterns}."
+    )
+    note(*opened.obstacles())
+
+
+@app.command()
+def queue(project: Folder, limit: Annotated[int, typer.Option(min=1, metavar="N")] = 20) -> None:
+    """Print the items most worth a decision now, as JSONL.
+
+    Example: patternlearn queue drugs --limit 10
+    """
+    from patternlearn.extraction.writers import json_line
+
+    opened = patternlearn.Project(project)
+    items = opened.queue(limit)
+    for item in items:
+        sys.stdout.write(json_line({name: getattr(item, name) for name in ("id", "kind", "label", "text", "score")}))
+    if not items:
+        note(*opened.obstacles())
+
+
+@app.command()
+def matches(project: Folder, item: Annotated[str, typer.Argument(metavar="ID", help="From `queue`.")]) -> None:
+    """Print every span that accepting an item would label, as JSONL.
+
+    Example: patternlearn matches drugs p-3f6c0a1b2d4e
+    """
+    from patternlearn.extraction.writers import json_line
+
+    sys.stdout.writelines(json_line(match._asdict()) for match in patternlearn.Project(project).matches(item))
+
+
+@app.command()
+def decide(
+    project: Folder, file: Annotated[Path, typer.Argument(metavar="FILE", help="JSONL of id, verdict.")]
+) -> None:
+    """Record decisions: accept, reject or wrong-boundary.
+
+    Example: patternlearn decide drugs decisions.jsonl
+    """
+    from patternlearn.project.decisions import read_decisions
+
+    decisions = read_decisions(file)
+    patternlearn.Project(project).decide(decisions)
+    note(f"Decisions saved: {len(decisions)}.")
+
+
+@app.command()
+def undo(project: Folder) -> None:
+    """Take back the last action: a file of decisions, an unattended run, or a change of seeds or settings.
+
+    Example: patternlearn undo drugs
+    """
+    note("Undone." if patternlearn.Project(project).undo() else "There is nothing to undo.")
+
+
+@app.command()
+def terms(project: Folder) -> None:
+    """Print the lexicon as CSV, in the order learned.
+
+    Example: patternlearn terms drugs > terms.csv
+    """
+    sys.stdout.write(patternlearn.Project(project).terms_csv())
+
+
+@app.command()
+def patterns(project: Folder) -> None:
+    """Print the accepted patterns as CSV.
+
+    Example: patternlearn patterns drugs > patterns.csv
+    """
+    sys.stdout.write(patternlearn.Project(project).patterns_csv())
+
+
+@app.command()
+def extract(
+    project: Folder,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="Default: its own corpus.")] = None,
+    rules_only: Annotated[bool, typer.Option("--rules-only", help="Use no learned weights.")] = False,
+    text_column: TextColumn = None,
+    split: SplitOption = Split.FILE,
+) -> None:
+    """Print each document with its labelled spans, as JSONL.
+
+    Example: patternlearn extract drugs new-posts.csv > spans.jsonl
+    """
+    from patternlearn.extraction.writers import spans_line
+
+    opened = patternlearn.Project(project)
+    documents = read(files, text_column, split) if files else None
+    total = len(documents or opened.documents)
+    with progress_bars() as progress:
+        for done, result in enumerate(opened.extract(documents, rules_only=rules_only), 1):
+            sys.stdout.write(spans_line(*result))
+            progress("Extracting", done, total)
+
+
+def main() -> None:
+    # Results are UTF-8 on every system, with the line ends that their format has.
+    sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
+    try:
+        app(prog_name="patternlearn")
+    except InputError as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,296 @@
+"""The public API. The command line and the pages do everything through it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, tee
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from patternlearn.bootstrap.settings import Settings
+from patternlearn.corpus.annotation import untagged
+from patternlearn.corpus.documents import Document
+from patternlearn.corpus.models import ENGLISH
+from patternlearn.corpus.shards import annotate_shards, split_into_shards
+from patternlearn.errors import InputError
+from patternlearn.extraction.extractor import Extractor, Found, Span
+from patternlearn.extraction.writers import to_csv
+from patternlearn.patterns.items import Item
+from patternlearn.patterns.labelling import Labeller
+from patternlearn.patterns.matcher import Matcher
+from patternlearn.patterns.parser import parse_pattern
+from patternlearn.patterns.rules import NO_LABEL, Rule, Term
+from patternlearn.progress import Progress, silent
+from patternlearn.project.creation import create_folder
+from patternlearn.project.decisions import Decision, entries
+from patternlearn.project.rounds import next_step, run_unattended, undecided
+from patternlearn.project.seeding import KeyedSeed, SeedHits, seed_hits, settle_seeds
+from patternlearn.project.state import Step, new_action
+from patternlearn.project.store import Event, Store
+from patternlearn.project.workspace import Workspace
+
+
+class Match(NamedTuple):
+    doc: str | int
+    start: int
+    end: int
+
+
+class Project:
+    """A corpus and all that was decided about it. Safe to share between threads and between processes."""
+
+    def __init__(self, folder: str | PathLike[str]) -> None:
+        self.folder = Path(folder)
+        self._space = Workspace(self.folder)
+        self._found: tuple[int, Found] | None = None
+
+    @classmethod
+    def create(
+        cls,
+        folder: str | PathLike[str],
+        documents: Iterable[Document | str],
+        seeds: Iterable[tuple[str, str]] = (),
+        *,
+        settings: Settings | str = "default",
+        pipeline: str = ENGLISH,
+        progress: Progress = silent,
+    ) -> Self:
+        """Store a new project. `settings` may name a preset. Indexing waits for `index` or for the first use."""
+        given = [Document(str(n), part) if isinstance(part, str) else part for n, part in enumerate(documents, 1)]
+        chosen = Settings.preset(settings) if isinstance(settings, str) else settings
+        create_folder(Path(folder), given, seeds, chosen, pipeline, progress)
+        return cls(folder)
+
+    @property
+    def id(self) -> str:
+        """Tells this project from any other that has had the same name."""
+        return self._space.id
+
+    @property
+    def revision(self) -> int:
+        """Grows with every change."""
+        with self._space.transaction():
+            return self._space.log.last
+
+    # The corpus
+
+    def index(self, progress: Progress = silent) -> None:
+        """Tag and index the text, going on from where an earlier call stopped."""
+        self._space.index(progress)
+
+    @property
+    def is_indexed(self) -> bool:
+        return self._space.is_indexed
+
+    @property
+    def documents(self) -> list[Document]:
+        return self._space.documents()
+
+    def text(self, document: int) -> str:
+        """The text of the document at this position, as examples refer to it."""
+        return self._space.corpus().texts[document]
+
+    def set_background(self, documents: Iterable[Document | str]) -> None:
+        """Give the feature DN other text from the same field. Only its word counts are kept."""
+        counts: Counter[str] = Counter()
+        for shard in split_into_shards(part if isinstance(part, str) else part.text for part in documents):
+            corpus = untagged(shard, self._space.language)
+            for form, count in zip(corpus.forms, corpus.form_counts.tolist(), strict=True):
+                counts[form.word] += count
+        self._record("background", {"counts": {word: n for word, n in counts.items() if word[0].isalnum()}})
+
+    # Settings and seeds
+
+    @property
+    def settings(self) -> Settings:
+        return self._space.state().settings
+
+    def configure(self, **changes: object) -> None:
+        """Change settings from the next step on."""
+        before = self.settings
+        after = before.changed(**changes).model_dump()
+        if changed := {name: value for name, value in after.items() if value != getattr(before, name)}:
+            self._record("settings", changed)
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self._space.state().rules.labels)
+
+    def add_seeds(self, seeds: Iterable[tuple[str, str]]) -> list[str]:
+        """Add (label, term) pairs; a new label is made as needed. Returns warnings."""
+        keyed, warnings = settle_seeds(seeds, self._space.language, self.labels)
+        if not keyed:
+            raise InputError("There are no seeds to add. Type at least one term.")
+        self._record("seeds", {"terms": keyed, "warnings": warnings})
+        return warnings
+
+    def seed_hits(self) -> list[SeedHits]:
+        with self._space.lock:
+            terms = self._space.state().rules.terms
+            seeds = [KeyedSeed(term.label, term.key, term.text) for term in terms.values() if term.source == "seed"]
+            return seed_hits(self._space.corpus(), seeds)
+
+    # Rounds
+
+    def learn(
+        self,
+        rounds: int | None = None,
+        *,
+        terms_per_round: int | None = None,
+        measure: str | None = None,
+        progress: Progress = silent,
+    ) -> int:
+        """Run rounds unattended, respecting every decision. Returns how many of them learned something."""
+        overrides = {"terms_per_round": terms_per_round, "measure": measure}
+        settings = self.settings.changed(**{name: value for name, value in overrides.items() if value is not None})
+        self.index(progress)
+        return run_unattended(self._space, rounds, settings, progress)
+
+    def queue(self, limit: int | None = None) -> list[Item]:
+        """The undecided items of the present step, best first in each label. Takes the next step if there are none."""
+        self.index()
+        with self._space.transaction(write=True) as store:
+            return undecided(self._space, store)[:limit]
+
+    def advance(self, *, after: int | None = None, action: str | None = None) -> None:
+        """Take the next step; what was left undecided may be proposed again.
+
+        With `after`, a step's number, it does so only if that is still the last step (0: if there is none).
+        """
+        space = self._space
+        self.index()
+        with space.transaction(write=True) as store:
+            last = space.log.state.steps[-1].number if space.log.state.steps else 0
+            if after in (None, last) and action not in space.log.actions:
+                next_step(space, store, (action or new_action()) if last else space.log.last_action)
+
+    @property
+    def steps(self) -> list[Step]:
+        return list(self._space.state().steps)
+
+    def obstacles(self) -> list[str]:
+        """For each label that got neither patterns nor terms in the last round: why, and what to try."""
+        last = {step.kind: step.notes for step in self.steps[-2:]}
+        return [f"{label}: {why}" for label, why in last.get("pattern", {}).items() if label in last.get("term", {})]
+
+    def candidates(self, step: Step) -> list[Item]:
+        """A step's items, with their evidence as it was then."""
+        with self._space.transaction() as store:
+            return store.candidates(step.number)
+
+    # Decisions
+
+    def decide(self, decisions: Iterable[Decision], *, action: str | None = None) -> None:
+        """Record all the decisions or none. They are on disk on return.
+
+        `action` is a unique name for this call: a repeat is ignored, and `undo` takes it.
+        """
+        space = self._space
+        with space.transaction(write=True) as store:
+            made = []
+            for decision in decisions:
+                try:
+                    step, item = self._find(store, decision.id)
+                    made += entries(decision, item, step, space.log.state.rules.labels, space.language)
+                except InputError as error:
+                    raise InputError(f"{decision.place}: {error}" if decision.place else str(error)) from None
+            if made and action not in space.log.actions:
+                space.record(store, "decisions", {"source": "person", "decisions": made}, action or new_action())
+
+    @property
+    def verdicts(self) -> dict[str, str]:
+        """The latest verdict on each item, by id."""
+        with self._space.lock:
+            return dict(self._space.state().verdicts)
+
+    def undo(self, target: str | None = None, *, action: str | None = None) -> bool:
+        """Take back an action, by default the last. False if there is nothing to take back."""
+        space = self._space
+        with space.transaction(write=True) as store:
+            target = target or space.log.last_action
+            possible = bool(target) and any(event.action == target for event in space.log.events)
+            if possible := possible and action not in space.log.actions:
+                space.record(store, "undo", {"action": target}, action or new_action())
+            return possible
+
+    @property
+    def history(self) -> list[Event]:
+        """The events that have not been undone, oldest first."""
+        with self._space.transaction():
+            return list(self._space.log.events)
+
+    # Results
+
+    def terms(self, *, unlabelled: bool = False) -> list[Term]:
+        """The lexicon in the order learned. With `unlabelled`, also the terms that belong to no label."""
+        with self._space.lock:
+            return [term for term in self._space.state().rules.terms.values() if unlabelled or term.label != NO_LABEL]
+
+    def patterns(self) -> list[Rule]:
+        with self._space.lock:
+            return list(self._space.state().rules.patterns.values())
+
+    def terms_csv(self) -> str:
+        rows = ((term.label, term.text, term.round, round(term.score, 4), term.source) for term in self.terms())
+        return to_csv(["label", "term", "round", "score", "source"], rows)
+
+    def patterns_csv(self) -> str:
+        rows = (
+            (rule.label, str(rule.pattern), rule.round, round(rule.score, 4), rule.source) for rule in self.patterns()
+        )
+        return to_csv(["label", "pattern", "round", "score", "source"], rows)
+
+    def matches(self, item_id: str) -> list[Match]:
+        """Every span that accepting the item would label."""
+        space = self._space
+        with space.lock:
+            with space.transaction() as store:
+                _, item = self._find(store, item_id)
+            if item.kind == "pattern":
+                spans = self._extractor().pattern_spans(parse_pattern(item.content), item.label)
+            else:
+                spans = space.learner().labeller.spans_if_accepted(space.log.state.rules, item.content, item.label)
+            documents = self.documents
+            return [Match(documents[number].id, start, end) for number, start, end in space.corpus().offsets(spans)]
+
+    def found(self) -> Found:
+        """The spans of the project's own corpus."""
+        with self._space.lock:
+            self._space.state()
+            if self._found is None or self._found[0] != self._space.log.last:
+                self._found = self._space.log.last, self._extractor().find()
+            return self._found[1]
+
+    def extract(
+        self, documents: Iterable[Document | str] | None = None, *, rules_only: bool = False
+    ) -> Iterator[tuple[Document, list[Span]]]:
+        """Each document with its spans: of new text, a few shards at a time, or of the project's corpus."""
+        if documents is None:
+            yield from zip(self.documents, self.found().by_document(), strict=True)
+            return
+        with self._space.lock:
+            state = self._space.state()
+            rules, settings = state.rules.copy(), state.settings
+        given, read = tee(Document(str(n), d) if isinstance(d, str) else d for n, d in enumerate(documents, 1))
+        for corpus in annotate_shards(split_into_shards(d.text for d in read), self._space.pipeline):
+            extractor = Extractor(rules, settings, Labeller(corpus, fuzzy=settings.fuzzy), Matcher(corpus))
+            for spans in extractor.find().by_document():
+                yield next(given), spans
+
+    def _extractor(self) -> Extractor:
+        learner, state = self._space.learner(), self._space.log.state
+        return Extractor(state.rules, state.settings, learner.labeller, learner.matcher)
+
+    def _find(self, store: Store, item_id: str) -> tuple[int | None, Item]:
+        if shown := store.last_shown(item_id):
+            return shown
+        rules = self._space.log.state.rules
+        lexicon: Iterable[Term | Rule] = chain(rules.terms.values(), rules.patterns.values())
+        for known in lexicon:
+            if known.item.id == item_id:
+                return None, known.item
+        raise InputError(f"No item has the id {item_id!r}. Take ids from `patternlearn queue`.")
+
+    def _record(self, kind: str, data: dict[str, object]) -> None:
+        with self._space.transaction(write=True) as store:
+            self._space.record(store, kind, data, new_action())

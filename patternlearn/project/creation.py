@@ -1,0 +1,64 @@
+"""Making a project's folder: whole, or not at all."""
+
+import hashlib
+import shutil
+import uuid
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from patternlearn.bootstrap.settings import Settings
+from patternlearn.corpus.annotation import check_language, language_of
+from patternlearn.corpus.documents import Document
+from patternlearn.corpus.models import locate_pipeline
+from patternlearn.errors import InputError
+from patternlearn.progress import Progress
+from patternlearn.project.seeding import require_a_hit, settle_seeds
+from patternlearn.project.store import create_file, transaction
+
+
+def corpus_version(texts: Iterable[str], earlier: str = "") -> str:
+    digest = hashlib.sha256(earlier.encode())
+    for text in texts:
+        digest.update(f"{len(text)} {text}".encode())
+    return digest.hexdigest()[:16]
+
+
+def create_folder(
+    folder: Path,
+    documents: Sequence[Document],
+    seeds: Iterable[tuple[str, str]],
+    settings: Settings,
+    pipeline: str,
+    progress: Progress,
+) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} already exists. Choose another name, or delete it first.")
+    texts = [document.text for document in documents]
+    if not any(text.strip() for text in texts):
+        raise InputError("There is no text. Give at least one document.")
+    check_language(pipeline)
+    keyed, warnings = settle_seeds(seeds, language_of(pipeline))
+    if keyed:
+        require_a_hit(texts, keyed, language_of(pipeline))
+    locate_pipeline(pipeline, progress)
+    draft = folder.absolute().parent / f".draft-{uuid.uuid4().hex}"
+    try:
+        draft.mkdir(parents=True)
+        create_file(draft)
+        with transaction(draft, write=True) as store:
+            store.add_documents(documents)
+            store.set_fact("id", uuid.uuid4().hex)
+            store.set_fact("pipeline", pipeline)
+            store.set_fact("corpus_version", corpus_version(texts))
+            store.append("settings", settings.model_dump())
+            store.append("seeds", {"terms": keyed, "warnings": warnings})
+        if folder.exists():
+            # Kept, not replaced: it may be someone's working directory.
+            for file in draft.iterdir():
+                shutil.move(file, folder)
+        else:
+            draft.rename(folder)
+    except OSError as error:
+        raise InputError(f"Cannot make {folder}: {error.strerror}. Choose another place.") from None
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

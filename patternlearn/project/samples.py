@@ -1,0 +1,44 @@
+"""The sample corpora."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from patternlearn.bootstrap.settings import Settings
+from patternlearn.corpus.readers import read_documents
+from patternlearn.corpus.seeds import read_seeds
+from patternlearn.errors import InputError
+from patternlearn.progress import Progress, silent
+from patternlearn.project.api import Project
+from patternlearn.project.shelf import SITE
+
+
+class Sample(NamedTuple):
+    title: str
+    summary: str
+    file: str
+    settings: Settings
+
+
+SAMPLES = {
+    "forum": Sample(
+        "Patient forum",
+        "Made-up forum posts. Learn drugs and conditions from eight seeds each.",
+        "posts.jsonl",
+        Settings.preset("default"),
+    ),
+    "animals": Sample(
+        "Animals",
+        "A few sentences, small enough to check the paper's measure by hand.",
+        "sentences.txt",
+        Settings.preset("paper").changed(common_words=0),
+    ),
+}
+
+
+def create_sample(name: str, folder: Path, progress: Progress = silent) -> Project:
+    if name not in SAMPLES:
+        raise InputError(f"There is no sample {name!r}. Choose from: {', '.join(SAMPLES)}.")
+    source = SITE / "sample_data" / name
+    documents = read_documents(source / SAMPLES[name].file, split="line").documents
+    seeds = read_seeds(source / "seeds.csv")
+    return Project.create(folder, documents, seeds, settings=SAMPLES[name].settings, progress=progress)

@@ -1,0 +1,104 @@
+import csv
+import io
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer.main
+
+from patternlearn import Settings, cli
+
+DOCS = Path(__file__).parent.parent / "docs"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Run a command in an empty folder, and return its exit code or message, its output and its notes."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["patternlearn", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            cli.main()
+        return stopped.value.code, *capsys.readouterr()
+
+    return call
+
+
+def records(output):
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def test_from_files_to_spans(run):
+    lines = [f"💊\r\nShe prescribed {drug} again." for drug in ("aspirin", "codeine", "albuterol")]
+    Path("in.jsonl").write_text("".join(json.dumps({"id": n, "text": text}) + "\n" for n, text in enumerate(lines)))
+    Path("seeds.csv").write_text("label,term\nDrug,aspirin\nDrug,codeine\nDrug,albuteral\n")
+    code, _, notes = run("init", "p", "in.jsonl", "--seeds", "seeds.csv", "--preset", "paper")
+    assert (code, "'albuteral' never occurs. The text has 'albuterol'" in notes) == (0, True)
+    assert json.loads(run("settings", "p", "fuzzy=false")[1])["fuzzy"] is False
+
+    (pattern,) = records(run("queue", "p", "--limit", 1)[1])
+    assert (pattern["kind"], pattern["label"], pattern["text"]) == ("pattern", "Drug", "she prescribe [X:noun]")
+    found = records(run("matches", "p", pattern["id"])[1])
+    assert [lines[m["doc"]][m["start"] : m["end"]] for m in found] == ["aspirin", "codeine", "albuterol"]
+    Path("d.jsonl").write_text(json.dumps({"id": pattern["id"], "verdict": "accept"}))
+    assert run("decide", "p", "d.jsonl")[0] == run("learn", "p")[0] == 0
+
+    last = list(csv.DictReader(io.StringIO(run("terms", "p")[1])))[-1]
+    assert (last["term"], last["source"]) == ("albuterol", "auto")
+    assert "she prescribe [X:noun]" in run("patterns", "p")[1]
+    Path("new.txt").write_text("She prescribed ramipril today.")
+    (result,) = records(run("extract", "p", "new.txt")[1])
+    assert [(s["start"], s["end"], s["rule"]) for s in result["spans"]] == [(15, 23, "pattern: she prescribe [X:noun]")]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["empty.txt"], "empty.txt is empty"),
+        (["binary.txt"], "binary.txt is a binary file"),
+        (["missing.txt"], "Cannot read missing.txt"),
+        (["posts.csv", "--text-column", "body"], "no column 'body'"),
+        (["posts.csv", "--seeds", "absent.csv"], "None of the seeds .*The text has 'aspirin' for 'asprin'"),
+        (["posts.csv", "--seeds", "posts.csv"], "needs the columns label and term"),
+        (["posts.csv", "--preset", "best"], "no preset 'best'"),
+        (["posts.csv", "--pipeline", "os"], "no language 'os'|not installed"),
+    ],
+)
+def test_bad_input_gets_a_message_and_makes_nothing(run, arguments, message):
+    files = {"empty.txt": b"", "binary.txt": bytes(range(256)), "posts.csv": b"text\nI took aspirin\n"}
+    files["absent.csv"] = b"label,term\nDrug,asprin\n"
+    for name, content in files.items():
+        Path(name).write_bytes(content)
+    code, output, _ = run("init", "p", *arguments)
+    assert re.search(message, code)
+    assert (output, {path.name for path in Path().iterdir()}) == ("", set(files))
+
+
+def test_a_project_is_not_overwritten(run):
+    Path("a.txt").write_text("Some text.")
+    assert run("init", "p", "a.txt", "--pipeline", "blank:en")[0] == 0
+    assert "already exists" in run("init", "p", "a.txt", "--pipeline", "blank:en")[0]
+
+
+def test_learning_nothing_says_why(run):
+    Path("a.txt").write_text("I took aspirin. It was codeine that helped.")
+    Path("seeds.csv").write_text("label,term\nDrug,aspirin\nDrug,codeine\n")
+    run("init", "p", "a.txt", "--seeds", "seeds.csv", "--preset", "paper")
+    assert "Drug: No context holds 2 of its terms" in run("learn", "p")[2]
+
+
+def test_help_loads_no_heavy_library():
+    check = "import sys, patternlearn.cli; print({'numpy', 'spacy', 'streamlit'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"
+
+
+def test_every_command_option_and_setting_is_documented():
+    commands = typer.main.get_command(cli.app).commands
+    options = {name for command in commands.values() for p in command.params for name in p.opts if name[0] == "-"}
+    manual = (DOCS / "command-line.md").read_text()
+    assert [name for name in [*(f"`{name} " for name in commands), *options] if name not in manual] == []
+    assert [name for name in Settings.model_fields if f"`{name}`" not in (DOCS / "settings.md").read_text()] == []
