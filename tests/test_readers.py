@@ -78,7 +78,7 @@ def test_a_missing_column_is_named():
 
 
 def test_jsonl_keeps_ids_and_lists_what_it_leaves_out():
-    good, bad = {"start": 2, "end": 6, "label": "A"}, {"start": 2, "end": 60, "label": "A"}
+    good, bad = {"start": 2.0, "end": "6", "label": "A"}, {"start": 2, "end": 60, "label": "A"}
     records = [{"id": 5, "text": "💊 zinc\u2028", "spans": [good, bad], "board": "x"}, {"id": 6}]
     reading = read("a.jsonl", "\n".join(json.dumps(record, ensure_ascii=False) for record in records))
     assert (texts(reading), spans(reading)) == ([(5, "💊 zinc\u2028")], [("zinc", "A")])

@@ -2,8 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
+
+from pydantic import TypeAdapter
 
 from patternlearn.corpus.documents import Document, GoldSpan, Reading
 from patternlearn.corpus.files import File
@@ -15,6 +17,7 @@ Record = tuple[str, dict[str, Any]]
 
 TEXT_NAMES = ("text", "body", "content", "post", "comment", "review", "message", "abstract", "sentence")
 _ID_NAMES = ("id", "doc id", "document id", "post id", "pmid")
+_OFFSETS = TypeAdapter(tuple[int, int, str])
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -95,10 +98,13 @@ def _text_column(name: str, columns: list[str], records: Sequence[Record], asked
 def _gold_spans(given: object, text: str, place: str, reading: Reading) -> tuple[GoldSpan, ...]:
     spans = []
     for span in given if isinstance(given, list) else []:
-        match span:
-            case {"start": int(start), "end": int(end), "label": str(label)} if 0 <= start < end <= len(text):
-                spans.append(GoldSpan(start, end, label))
-            case _:
-                shown = json.dumps(span) if isinstance(span, Mapping) else repr(span)
-                reading.skipped.append(f"{place}: span {shown[:80]} needs a label, and a start and end inside the text")
+        try:
+            start, end, label = _OFFSETS.validate_python((span["start"], span["end"], span["label"]))
+        except (KeyError, TypeError, ValueError):
+            start, end, label = 0, 0, ""
+        if 0 <= start < end <= len(text) and label.strip():
+            spans.append(GoldSpan(start, end, label.strip()))
+        else:
+            shown = json.dumps(span)[:80]
+            reading.skipped.append(f"{place}: span {shown} needs a label, and a start and end inside the text")
     return tuple(spans)

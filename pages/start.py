@@ -1,0 +1,65 @@
+"""Can I see it work? How do I load my text, and are my seeds any good?"""
+
+import streamlit as st
+
+from patternlearn.project.jobs import Job
+from patternlearn.project.samples import SAMPLES, create_sample
+from patternlearn.project.shelf import Shelf
+from patternlearn.ui.markup import line
+from patternlearn.ui.new_project import new_project_form
+from patternlearn.ui.session import load_project, open_project
+
+shelf = Shelf()
+
+
+@st.dialog("Delete this project?")
+def confirm_deletion(name: str) -> None:
+    line(name, "strong")
+    st.write("Its text, lexicon and decisions will be gone for good.")
+    if Job(shelf.path(name)).status().is_active:
+        st.warning("It is busy. Open it and cancel that first.")
+    elif st.button("Delete for good", type="primary"):
+        shelf.delete(name)
+        load_project.clear()
+        if st.session_state.get("project") == name:
+            del st.session_state["project"]
+            st.query_params.clear()
+        st.rerun()
+
+
+st.header("From a few example terms to rules that you can read", anchor=False)
+st.write(
+    "patternlearn finds the contexts that your terms share, and the new terms that stand in those contexts. "
+    "You see the evidence and say yes or no. Your text never leaves this computer."
+)
+
+samples, projects = st.columns(2, gap="large")
+with samples:
+    st.subheader("Try a sample", anchor=False)
+    for name, sample in SAMPLES.items():
+        with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
+            st.markdown(f"**{sample.title}**  \n{sample.summary}", width="stretch")
+            if st.button("Open sample", key=f"sample_{name}", type="primary" if name == "forum" else "secondary"):
+                folder = shelf.free_path(sample.title)
+                with st.spinner("Preparing"):
+                    create_sample(name, folder)
+                open_project(folder.name)
+
+with projects:
+    st.subheader("Your projects", anchor=False)
+    listings = shelf.listings()
+    if not listings:
+        st.caption("None yet. Open a sample, or load your own text below. Projects are saved as you work.")
+    with st.container(height=176 if len(listings) > 2 else "content", border=False):
+        for listing in listings:
+            with st.container(border=True, horizontal=True, vertical_alignment="center"):
+                with st.container(gap=None):
+                    line(listing.name, "strong")
+                    line(f"Changed {listing.changed:%d %b %Y, %H:%M}", "muted")
+                if st.button("Open", key=f"open_{listing.name}"):
+                    open_project(listing.name)
+                if st.button("Delete", key=f"delete_{listing.name}", type="tertiary"):
+                    confirm_deletion(listing.name)
+
+st.subheader("Use your own text", anchor=False)
+new_project_form()

@@ -1,0 +1,309 @@
+// The review deck. Users' text only ever becomes text nodes.
+
+const RESEND_MS = 1000;
+const SIGNS = { positive: "+", negative: "−", unlabelled: "?" };
+const VERDICTS = { accept: "✓ Accepted", reject: "✕ Rejected", "wrong-boundary": "↔ Wrong boundary" };
+const KEYS = {
+  a: "accept", x: "reject", b: "boundary", z: "undo", backspace: "undo",
+  " ": "skip", arrowdown: "skip", arrowup: "back", enter: "advance",
+};
+
+function el(tag, className, ...children) {
+  const node = document.createElement(tag);
+  node.className = className;
+  node.append(...children.filter((child) => child !== null && child !== false && child !== undefined));
+  return node;
+}
+
+// The list has no room for a target that all its patterns share; the card shows it.
+function brief(card) {
+  return card.kind === "pattern" ? card.text.replace(/\[X(:noun| @\w*phrase)\]/, "[X]") : card.text;
+}
+
+function tinted(node, colour) {
+  node.style.setProperty("--label", colour);
+  return node;
+}
+
+// Acts that the server has not yet confirmed. One storage key an act, so that two tabs never overwrite each other.
+class Outbox {
+  constructor(project) {
+    this.project = project;
+    this.prefix = `patternlearn.outbox.${project}.`;
+    this.clock = 0;
+  }
+
+  add(act) {
+    this.clock = Math.max(this.clock + 1, Date.now());
+    const action = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    localStorage.setItem(this.prefix + action, JSON.stringify({ ...act, action, project: this.project, time: this.clock }));
+    return action;
+  }
+
+  acts() {
+    return Object.keys(localStorage)
+      .filter((key) => key.startsWith(this.prefix))
+      .map((key) => JSON.parse(localStorage.getItem(key)))
+      .filter(Boolean)
+      .sort((a, b) => a.time - b.time);
+  }
+
+  remove(act) {
+    localStorage.removeItem(this.prefix + act.action);
+  }
+}
+
+class Deck {
+  constructor(root, project) {
+    this.root = root;
+    this.outbox = new Outbox(project);
+    this.done = []; // this tab's acts, for undo
+    this.cursor = null;
+    this.sent = { at: 0, actions: [] };
+    this.problem = "";
+    this.onKey = (event) => this.key(event);
+    document.addEventListener("keydown", this.onKey);
+    this.timer = setInterval(() => this.tick(), 50);
+    for (const button of root.querySelectorAll("[data-act]")) {
+      button.onclick = (event) => {
+        if (event.detail) button.blur(); // or Enter and Space would press it again
+        this.act(button.dataset.act);
+      };
+    }
+  }
+
+  close() {
+    document.removeEventListener("keydown", this.onKey);
+    clearInterval(this.timer);
+    document.body.removeAttribute("data-panel-is-behind");
+  }
+
+  update(component) {
+    const before = this.data;
+    this.component = component;
+    const data = (this.data = component.data);
+    for (const act of this.outbox.acts()) {
+      if (!(act.action in data.receipts)) continue;
+      this.problem = data.receipts[act.action] || this.problem;
+      this.outbox.remove(act);
+    }
+    if (before?.step !== data.step) {
+      this.drawList();
+      this.cursor = this.nextUndecided(-1);
+    } else if (!this.done.length) {
+      // An undo that this tab has no record of shows up as a verdict that is gone.
+      this.cursor = Object.keys(before.verdicts).find((id) => !data.verdicts[id]) ?? this.cursor;
+    }
+    this.draw();
+    this.send();
+  }
+
+  // The stored verdicts, with the unsaved acts on top.
+  verdicts() {
+    const verdicts = { ...this.data.verdicts };
+    for (const act of this.outbox.acts()) {
+      if (act.type === "decide") verdicts[act.id] = act.label ? "reject" : act.verdict;
+      if (act.type === "undo" && act.id) verdicts[act.id] = act.before;
+    }
+    return verdicts;
+  }
+
+  nextUndecided(index) {
+    const verdicts = this.verdicts();
+    return this.data.cards.slice(index + 1).find((card) => !verdicts[card.id])?.id ?? null;
+  }
+
+  key(event) {
+    const target = event.composedPath()[0];
+    const name = event.key.toLowerCase();
+    if (event.ctrlKey || event.metaKey || event.altKey || (event.repeat && !name.startsWith("arrow"))) return;
+    if (target.matches?.("input, textarea, select, [contenteditable], [role=option], [role=listbox]")) return;
+    if (target.matches?.("button, a, summary") && (name === "enter" || name === " ")) return;
+    if (document.querySelector("[role=dialog]")) return;
+    const label = /^[1-9]$/.test(name) && this.data.labels[name - 1];
+    if (!KEYS[name] && !label) return;
+    event.preventDefault();
+    this.act(label ? "accept" : KEYS[name], label ? label[0] : undefined);
+  }
+
+  act(name, label) {
+    const { cards } = this.data;
+    const index = cards.findIndex((card) => card.id === this.cursor);
+    const card = cards[index];
+    this.problem = "";
+    if (name === "undo") this.undo();
+    else if (this.isAdvancing()) return;
+    else if (name === "advance") this.data.next && this.record({ type: "advance", step: this.data.step });
+    else if (name === "skip") this.cursor = card ? (cards[index + 1]?.id ?? null) : null;
+    else if (name === "back") this.cursor = cards.at(card ? Math.max(index - 1, 0) : -1)?.id ?? null;
+    else if (card && (name !== "boundary" || card.kind === "term")) {
+      const verdict = name === "boundary" ? "wrong-boundary" : name;
+      const other = label === card.label ? undefined : label;
+      this.record({ type: "decide", id: card.id, verdict, label: other, before: this.verdicts()[card.id] });
+      this.cursor = this.nextUndecided(index);
+    }
+    this.draw();
+    this.send();
+  }
+
+  record(act) {
+    this.done.push({ ...act, action: this.outbox.add(act) });
+  }
+
+  undo() {
+    const last = this.done.pop();
+    if (!last && !this.data.canUndo) return;
+    this.outbox.add({ type: "undo", target: last?.action, id: last?.id, before: last?.before });
+    if (this.data.cards.some((card) => card.id === last?.id)) this.cursor = last.id;
+  }
+
+  isAdvancing() {
+    return this.outbox.acts().some((act) => act.type === "advance");
+  }
+
+  // One batch is under way at a time, since Streamlit keeps only the newest of queued triggers.
+  send() {
+    const acts = this.outbox.acts();
+    const waiting = acts.some((act) => this.sent.actions.includes(act.action));
+    if (!acts.length || (waiting && Date.now() - this.sent.at < RESEND_MS)) return;
+    this.sent = { at: Date.now(), actions: acts.map((act) => act.action) };
+    this.component.setTriggerValue("outbox", acts);
+  }
+
+  tick() {
+    this.send();
+    this.drawSaved();
+    const explained = document.querySelector("[data-explains]")?.dataset.explains ?? null;
+    document.body.toggleAttribute("data-panel-is-behind", explained !== this.cursor);
+    const isDue = this.told?.cursor !== this.cursor || Date.now() - this.told.at > RESEND_MS;
+    if (explained !== this.cursor && isDue && !this.outbox.acts().length) {
+      this.told = { cursor: this.cursor, at: Date.now() };
+      this.component.setStateValue("cursor", this.cursor);
+    }
+  }
+
+  drawList() {
+    const list = this.root.querySelector(".list");
+    list.replaceChildren();
+    this.data.cards.forEach((card, index, cards) => {
+      if (card.label !== cards[index - 1]?.label) list.append(tinted(el("h4", "", card.label), this.colour(card)));
+      const row = el("div", "row", el("span", "text", brief(card)), el("span", "muted", card.score.toFixed(2)));
+      row.dataset.id = card.id;
+      row.title = card.text;
+      row.onclick = () => {
+        this.cursor = card.id;
+        this.draw();
+      };
+      list.append(row);
+    });
+    list.scrollTop = 0;
+  }
+
+  colour(card) {
+    return new Map(this.data.labels).get(card.label);
+  }
+
+  draw() {
+    const { data, root } = this;
+    const verdicts = this.verdicts();
+    const advancing = this.isAdvancing();
+    const card = advancing ? undefined : data.cards.find((each) => each.id === this.cursor);
+    for (const row of root.querySelectorAll(".row")) {
+      row.dataset.verdict = verdicts[row.dataset.id] ?? "";
+      row.setAttribute("aria-current", row.dataset.id === this.cursor);
+    }
+    const face = root.querySelector(".card");
+    const showing = [data.step, card?.id, card ? verdicts[card.id] : Object.keys(verdicts).length, advancing].join();
+    if (showing !== this.showing) {
+      this.showing = showing;
+      face.dataset.id = card?.id ?? "";
+      face.replaceChildren(...(card ? this.cardParts(card, verdicts[card.id]) : [this.summary(verdicts, advancing)]));
+      root.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+    }
+    const button = (name) => root.querySelector(`[data-act=${name}]`);
+    for (const name of ["accept", "reject", "boundary", "skip"]) button(name).disabled = !card;
+    button("boundary").hidden = data.kind === "pattern";
+    button("undo").disabled = !data.canUndo && !this.done.length;
+    button("advance").hidden = !data.next;
+    button("advance").firstChild.textContent = data.next;
+    button("advance").classList.toggle("ready", !card);
+    const numbers = data.labels.slice(0, 9).map(([name], index) => `${index + 1} ${name}`);
+    root.querySelector(".hint").textContent = data.labels.length > 1 ? `Accept as: ${numbers.join(" · ")}` : "";
+    this.drawSaved();
+  }
+
+  drawSaved() {
+    const unsaved = this.outbox.acts().length;
+    const text = this.problem || (unsaved ? `Saving ${unsaved} …` : "All saved");
+    const node = this.root.querySelector(".saved");
+    if (node.textContent !== text) node.textContent = text;
+    node.classList.toggle("problem", Boolean(this.problem));
+  }
+
+  cardParts(card, verdict) {
+    const isPattern = card.kind === "pattern";
+    const question = isPattern ? "Does this pattern find" : "Does this term belong to";
+    const header = el(
+      "header", "",
+      el("span", "muted", question),
+      tinted(el("span", "label", card.label), this.colour(card)),
+      el("span", "verdict", VERDICTS[verdict] ?? ""),
+      el("h3", "", isPattern ? el("code", "", card.text) : card.text),
+    );
+    const sentences = card.sentences.map(([before, span, after, status]) =>
+      el("p", "", before, el("mark", `status ${status}`, span), after),
+    );
+    const groups = isPattern ? Object.keys(SIGNS).map((status) => this.extractions(card, status)) : this.finders(card);
+    return [header, ...groups, el("div", "sentences", ...sentences)];
+  }
+
+  extractions(card, status) {
+    const total = card.counts[status[0]];
+    const chips = card[status].map(([text, count, , isCommon]) => {
+      const chip = el("span", isCommon ? "chip common" : "chip", text, count > 1 && el("small", "", `×${count}`));
+      if (isCommon) chip.title = "A common word";
+      return chip;
+    });
+    const more = total > chips.length && el("span", "muted", `and ${total - chips.length} more`);
+    const title = `${SIGNS[status]} ${status[0].toUpperCase()}${status.slice(1)} ${total}`;
+    return el("div", `group ${status}`, el("b", "", title), el("div", "chips", ...chips, more));
+  }
+
+  finders(card) {
+    const chips = card.patterns.map(([text]) => el("code", "chip", text));
+    return [
+      el("div", "group", el("b", "", "Found by"), el("div", "chips", ...chips)),
+      el("div", "group", el("b", "", "Occurs"), el("span", "", card.occurrences > 1 ? `${card.occurrences} times` : "once")),
+    ];
+  }
+
+  summary(verdicts, advancing) {
+    if (advancing) return el("div", "done", el("h3", "", "Scoring …"));
+    const { cards, kind, notes, next } = this.data;
+    const count = (test) => cards.filter((card) => test(verdicts[card.id])).length;
+    const [accepted, open] = [count((verdict) => verdict === "accept"), count((verdict) => !verdict)];
+    return el(
+      "div", "done",
+      el("h3", "", cards.length ? `End of this round's ${kind}s` : `No ${kind}s to propose`),
+      cards.length > 0 && el("p", "", `${accepted} accepted, ${cards.length - accepted - open} rejected, ${open} undecided.`),
+      ...notes.map(([label, why]) => el("p", "notice", el("b", "", label), `: ${why}`)),
+      el("p", "muted", next ? "Press Enter to go on. Undecided items may come back." : "Pick an item to see its evidence."),
+    );
+  }
+}
+
+const decks = new WeakMap();
+
+export default function (component) {
+  const root = component.parentElement;
+  let deck = decks.get(root);
+  if (deck?.outbox.project !== component.data.project) {
+    deck?.close();
+    decks.set(root, (deck = new Deck(root, component.data.project)));
+  }
+  deck.update(component);
+  return () => {
+    deck.close();
+    decks.delete(root);
+  };
+}

@@ -1,0 +1,49 @@
+"""Users' text as HTML. Streamlit reads labels, captions and alerts as Markdown, so such text never goes there."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from importlib.resources import files
+from typing import Literal
+
+import streamlit as st
+
+from patternlearn.extraction.extractor import Span
+
+# Okabe and Ito's colours. Positive, negative and unlabelled have theirs in assets/shared.css.
+LABEL_COLOURS = ["#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#8E6BBF", "#A6761D", "#B8B01F", "#7F7F7F"]
+
+
+def asset(name: str) -> str:
+    return (files(__package__) / "assets" / name).read_text("utf-8")
+
+
+def label_colours(labels: Sequence[str]) -> dict[str, str]:
+    return {label: LABEL_COLOURS[number % len(LABEL_COLOURS)] for number, label in enumerate(labels)}
+
+
+def notice(kind: Literal["error", "warning", "info", "success"], *lines: str) -> None:
+    if lines:
+        role = "alert" if kind == "error" else "status"
+        st.html(f'<div class="notice {kind}" role="{role}">{"<br>".join(map(escape, lines))}</div>')
+
+
+def line(text: str, style: str = "") -> None:
+    st.html(f'<div class="{style}">{escape(text)}</div>')
+
+
+def highlighted(
+    text: str, spans: Iterable[Span], colours: dict[str, str], start: int = 0, end: int | None = None
+) -> str:
+    """A stretch of text with its spans marked. It is cut by offsets first, and each piece is then escaped."""
+    end = len(text) if end is None else end
+    pieces, position = [], start
+    for span in spans:
+        if span.end > start and span.start < end:
+            pieces += [
+                escape(text[position : span.start]),
+                f'<mark class="span" style="--label: {colours[span.label]}" '
+                f'title="{escape(span.rule)} (confidence {span.confidence:.2f})">'
+                f"{escape(text[span.start : span.end])}<small>{escape(span.label)}</small></mark>",
+            ]
+            position = span.end
+    return "".join([*pieces, escape(text[position:end])])

@@ -1,0 +1,136 @@
+"""The form that makes a project from a user's own files."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePath
+
+import pandas as pd
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from patternlearn import Document, InputError, Project, read_documents, read_seeds
+from patternlearn.corpus.annotation import untagged
+from patternlearn.corpus.columns import Corpus
+from patternlearn.corpus.documents import Reading
+from patternlearn.corpus.files import File
+from patternlearn.corpus.readers import Split
+from patternlearn.corpus.records import TextColumnError
+from patternlearn.corpus.shards import split_into_shards
+from patternlearn.patterns.rules import NO_LABEL
+from patternlearn.project.seeding import seed_hits, settle_seeds
+from patternlearn.project.shelf import Shelf
+from patternlearn.ui.markup import notice
+from patternlearn.ui.session import open_project
+
+_PREVIEWED = 100
+_SPLITS: dict[Split, str] = {"file": "the file", "paragraph": "a paragraph", "line": "a line"}
+_PRESETS = {"default": "Default: whole phrases", "paper": "Paper: Gupta & Manning as published"}
+
+
+def new_project_form() -> None:
+    uploads = st.file_uploader("**1. Text** as TXT, CSV, JSONL, CoNLL or PubTator", accept_multiple_files=True)
+    if not uploads:
+        return
+    identity, documents = _text_step(uploads)
+    st.markdown("**2. Seeds**: name each label, and give a few terms that you know belong to it.")
+    left, right = st.columns(2, gap="medium")
+    with left:
+        seeds = seed_inputs()
+    with right:
+        hits = _show_hits(_tokens(identity, documents), seeds)
+    st.markdown("**3. Create**")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        title = st.text_input("Project name", PurePath(uploads[0].name).stem)
+        preset = st.selectbox("Preset", list(_PRESETS), format_func=_PRESETS.__getitem__)
+        create = st.button("Create project", type="primary", icon=":material/play_arrow:")
+    if create and not hits:
+        notice("error", "No seed with a label occurs in the text yet. Type a few terms that do.")
+    elif create:
+        folder = Shelf().free_path(title)
+        with st.spinner("Saving the project. The first time, this also downloads the English tagger (13 MB)."):
+            Project.create(folder, documents, seeds, settings=preset)
+        open_project(folder.name)
+
+
+def _text_step(uploads: Sequence[UploadedFile]) -> tuple[str, list[Document]]:
+    files = [File(upload.name, upload.getvalue()) for upload in uploads]
+    ids = "".join(upload.file_id for upload in uploads)
+    split: Split = "file"
+    column = None
+    try:
+        reading = _read(ids, files, None, split)
+        if any(document.id == file.name for file in files for document in reading.documents):
+            split = st.radio("A document is", list(_SPLITS), format_func=_SPLITS.__getitem__, horizontal=True)
+        elif others := list(reading.documents[0].columns):
+            column = st.selectbox("Text column", others, None, placeholder="Found automatically", width=320)
+    except TextColumnError as error:
+        notice("info", error.problem)
+        if not (column := st.selectbox("Text column", error.columns, None, width=320)):
+            st.stop()
+    reading = _read(ids, files, column, split)
+    documents = reading.documents
+    st.caption(f"{len(documents):,} documents, {sum(len(document.text) for document in documents):,} characters")
+    preview = [{"Id": str(document.id), "Text": document.text[:300]} for document in documents[:_PREVIEWED]]
+    st.dataframe(
+        preview, height=min(178, 38 + 35 * len(preview)), column_config={"Id": {"width": 90}, "Text": {"width": 1000}}
+    )
+    if reading.skipped:
+        with st.expander(f"Left out: {len(reading.skipped):,}"):
+            st.text("\n".join(reading.skipped[:_PREVIEWED]))
+    return f"{ids} {column} {split}", documents
+
+
+@st.cache_resource(max_entries=4, ttl="1h", show_spinner="Reading …")
+def _read(ids: str, _files: list[File], column: str | None, split: Split) -> Reading:
+    return read_documents(*_files, text_column=column, split=split)
+
+
+@st.cache_resource(max_entries=2, ttl="1h", show_spinner="Counting words …")
+def _tokens(identity: str, _documents: list[Document]) -> Corpus:
+    return Corpus.concatenate([untagged(shard, "en") for shard in split_into_shards(d.text for d in _documents)])
+
+
+def typed_terms(text: str) -> list[str]:
+    """A term a line, or a single line of terms with commas or semicolons between. `2,4-D` is one term."""
+    lines = text.strip().splitlines()
+    terms = re.split(r";|,(?!\d)|(?<!\d),", lines[0]) if len(lines) == 1 else [line.rstrip(",; ") for line in lines]
+    return [term.strip() for term in terms if term.strip()]
+
+
+def seed_inputs() -> list[tuple[str, str]]:
+    seeds: list[tuple[str, str]] = []
+    examples = [("Drug", "aspirin\nholy basil"), ("Condition", "nausea\nchest pain")]
+    boxes = st.session_state.setdefault("label_boxes", len(examples))
+    for number in range(boxes):
+        if number % 2 == 0:
+            columns = st.columns(2)
+        name, terms = examples[number] if number < len(examples) else ("", "")
+        with columns[number % 2]:
+            label = st.text_input(f"Label {number + 1}", placeholder=name and f"such as {name}")
+            typed = typed_terms(st.text_area(f"Seeds of label {number + 1}, one a line", placeholder=terms, height=170))
+            if typed and not label.strip():
+                notice("warning", f"Name this label, or it will be called Label {number + 1}.")
+            seeds += [(label.strip() or f"Label {number + 1}", term) for term in typed]
+    st.button("Add a label", icon=":material/add:", on_click=st.session_state.update, kwargs={"label_boxes": boxes + 1})
+    with st.expander("Terms that belong to no label, or seeds from a file"):
+        seeds += [(NO_LABEL, term) for term in typed_terms(st.text_area("Terms that belong to no label, one a line"))]
+        if upload := st.file_uploader("Seeds as CSV, with the columns label and term"):
+            try:
+                seeds += read_seeds(File(upload.name, upload.getvalue()))
+            except InputError as error:
+                notice("error", str(error))
+    return seeds
+
+
+def _show_hits(corpus: Corpus, seeds: list[tuple[str, str]]) -> int:
+    """Draw each seed's hits, and return those of the seeds that have a label."""
+    keyed, warnings = settle_seeds(seeds, corpus.language)
+    if not keyed:
+        notice("info", "As you add seeds, this shows how often each occurs and which near spellings the text has.")
+        return 0
+    hits = seed_hits(corpus, keyed)
+    rows = [(h.label or "(none)", h.term, h.hits, ", ".join(f"{near} ({n})" for near, n in h.near)) for h in hits]
+    st.dataframe(pd.DataFrame(rows, columns=["Label", "Seed", "Hits", "Near spellings"]), hide_index=True)
+    missing = [hit.warning for hit in hits if not hit.hits]
+    notice("warning", *warnings[:5], *(missing if len(missing) <= 5 else [f"{len(missing):,} seeds never occur."]))
+    return sum(hit.hits for hit in hits if hit.label != NO_LABEL)

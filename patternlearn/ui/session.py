@@ -1,0 +1,84 @@
+"""Which project a visitor has open, and what every page does before it draws."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import streamlit as st
+
+from patternlearn import InputError, Project
+from patternlearn.project.jobs import Job
+from patternlearn.project.shelf import Shelf
+from patternlearn.ui.markup import asset, line, notice
+
+START, CURATE = "pages/start.py", "pages/curate.py"
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def load_project(folder: Path) -> Project:
+    return Project(folder)
+
+
+def run_page(draw: Callable[[], None]) -> None:
+    # Not a Material icon: the browser would fetch that from Google.
+    st.set_page_config(page_title="patternlearn", page_icon=asset("icon.svg"), layout="wide")
+    st.html(f"<style>{asset('shared.css')}{asset('page.css')}</style>")
+    st.logo(asset("logo.svg"), size="medium")
+    # The address names the project, so that a reload or a bookmark comes back to it.
+    if name := st.session_state.get("project") or st.query_params.get("project"):
+        st.session_state["project"] = st.query_params["project"] = name
+    try:
+        draw()
+    except InputError as error:
+        # Caught here, so that Streamlit prints no traceback for it.
+        show_error(error)
+
+
+def open_project(name: str) -> None:
+    st.session_state.clear()
+    st.session_state["project"] = name
+    st.switch_page(CURATE)
+
+
+def current_project() -> Project:
+    """The open project, ready for use. If there is none, or it is busy, the page says so and stops."""
+    if not (name := st.session_state.get("project")):
+        st.info("No project is open. Open a sample, or load your own text.", icon=":material/folder_open:")
+        st.page_link(START, label="Go to Start", icon=":material/arrow_forward:")
+        st.stop()
+    project = load_project(Shelf().path(name))
+    job = Job(project.folder)
+    status = job.status()
+    if status.state == "failed":
+        notice("error", status.stage)
+    if not status.is_active and not project.is_indexed:
+        if status.state != "idle":
+            line(f"{name} is not indexed yet. Its text and seeds are saved, and so is the part that was done.")
+            if not st.button("Resume indexing", type="primary"):
+                st.stop()
+        job.start("index")
+        st.rerun()
+    if status.is_active:
+        line(name, "heading")
+        _watch(job)
+        st.stop()
+    job.dismiss()
+    return project
+
+
+@st.fragment(run_every=0.3)
+def _watch(job: Job) -> None:
+    status = job.status()
+    if not status.is_active:
+        st.rerun()
+    share = status.done / max(status.total, 1)
+    st.progress(share, f"{status.stage} …" + (f" {share:.0%}" if status.total > 1 else ""))
+    st.caption("This goes on if you reload or close the page.")
+    st.button("Cancel", on_click=job.cancel, icon=":material/stop_circle:")
+
+
+def show_error(error: Exception) -> bool:
+    if isinstance(error, InputError):
+        notice("error", str(error))
+    else:
+        notice("error", "Something went wrong. Your saved decisions are safe, and the app's terminal has the details.")
+    return True

@@ -1,0 +1,68 @@
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=60_000)
+
+
+class Server:
+    """The real app, on a free loopback port."""
+
+    def __init__(self, home):
+        self.home = home
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.start()
+
+    def start(self):
+        options = ["--port", str(self.port), "--projects", self.home, "--no-browser"]
+        self.process = subprocess.Popen([sys.executable, "-m", "patternlearn", *options])
+        for _ in range(600):
+            try:
+                return urllib.request.urlopen(f"{self.url}/_stcore/health").close()
+            except OSError:
+                time.sleep(0.1)
+        raise TimeoutError("The app did not start.")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on the PATH, and CHROMIUM is not set.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def server(browser, tmp_path):
+    """Its projects are the folders of `tmp_path`, so it lists the `forum` fixture."""
+    running = Server(tmp_path)
+    yield running
+    running.kill()
+
+
+@pytest.fixture
+def page(browser, server):
+    context = browser.new_context(viewport={"width": 1280, "height": 720})
+    context.set_default_timeout(60_000)
+    faults = []
+    context.on("weberror", lambda error: faults.append(error.error))
+    own = (server.url, "data:", "blob:")
+    context.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+    yield context.new_page()
+    context.close()
+    assert faults == []

@@ -1,0 +1,61 @@
+"""The guards, with a stand-in for Streamlit behind them."""
+
+import asyncio
+import tomllib
+
+import pytest
+from starlette.applications import Starlette
+from starlette.responses import PlainTextResponse
+from starlette.routing import Route, WebSocketRoute
+
+from patternlearn.project.shelf import SITE, Shelf
+from patternlearn.ui.server import guards
+
+
+async def page(request):
+    return PlainTextResponse("ok")
+
+
+async def socket(websocket):
+    await websocket.accept()
+
+
+def is_served(kind, headers):
+    sent = []
+
+    async def receive():
+        return {"type": "websocket.connect" if kind == "websocket" else "http.request"}
+
+    async def send(message):
+        sent.append(message)
+
+    app = Starlette(routes=[Route("/", page), WebSocketRoute("/", socket)], middleware=guards())
+    pairs = [(name.encode(), value.encode()) for name, value in headers.items()]
+    asyncio.run(app({"type": kind, "method": "GET", "path": "/", "headers": pairs}, receive, send))
+    return sent[0].get("status") == 200 or sent[0]["type"] == "websocket.accept"
+
+
+@pytest.mark.parametrize("kind", ["http", "websocket"])
+@pytest.mark.parametrize(
+    ("headers", "served"),
+    [
+        ({"host": "localhost:8501"}, True),
+        ({"host": "127.0.0.1:8501", "origin": "http://127.0.0.1:8501"}, True),
+        ({"host": "other.example:8501"}, False),
+        ({"host": "localhost:8501", "origin": "http://other.example"}, False),
+        ({"host": "localhost:8501", "origin": "http://localhost:9000"}, False),
+        ({"host": "localhost:8501", "origin": "null"}, False),
+    ],
+)
+def test_only_this_machines_own_pages_are_served(kind, headers, served):
+    assert is_served(kind, headers) is served
+
+
+def test_the_app_listens_on_loopback_and_reports_nothing():
+    config = tomllib.loads((SITE / ".streamlit" / "config.toml").read_text())
+    assert (config["server"]["address"], config["browser"]["gatherUsageStats"]) == ("127.0.0.1", False)
+
+
+@pytest.mark.parametrize("title", ["../../etc", "/abs", "..", "", "a\\b\0"])
+def test_a_project_name_stays_on_the_shelf(tmp_path, title):
+    assert Shelf(tmp_path).free_path(title).resolve().parent == tmp_path
