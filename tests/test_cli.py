@@ -102,3 +102,9 @@ def test_every_command_option_and_setting_is_documented():
     manual = (DOCS / "command-line.md").read_text()
     assert [name for name in [*(f"`{name} " for name in commands), *options] if name not in manual] == []
     assert [name for name in Settings.model_fields if f"`{name}`" not in (DOCS / "settings.md").read_text()] == []
+
+
+def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec((DOCS / "python.md").read_text().split("```")[1].removeprefix("python"))
+    assert capsys.readouterr().out.endswith("[('ramipril', 'Drug')]\n")
