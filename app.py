@@ -5,11 +5,12 @@ import streamlit as st
 from patternlearn.ui.server import guards
 from patternlearn.ui.session import run_page, show_error
 
-PAGES = {"start": "home", "curate": "checklist", "lexicon": "menu_book", "documents": "article"}
+PAGES = ["start", "curate", "lexicon", "documents"]
 
 
 def main() -> None:
-    pages = [st.Page(f"pages/{name}.py", icon=f":material/{icon}:", title=name.title()) for name, icon in PAGES.items()]
+    # No icons: a page's Material icon becomes the tab's too, which the browser fetches from Google.
+    pages = [st.Page(f"pages/{name}.py", title=name.title()) for name in PAGES]
     run_page(st.navigation(pages, position="top").run)
 
 

@@ -106,5 +106,5 @@ def test_every_command_option_and_setting_is_documented():
 
 def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    exec((DOCS / "python.md").read_text().split("```")[1].removeprefix("python"))
+    exec((DOCS / "python.md").read_text().split("```")[1].removeprefix("python"), {})
     assert capsys.readouterr().out.endswith("[('ramipril', 'Drug')]\n")

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -54,7 +55,9 @@ def locate_pipeline(name: str, progress: Progress = silent) -> str:
 def _download(folder: Path) -> None:
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         try:
-            asyncio.run(_unpack_package(Path(scratch)))
+            # In a thread of its own, since a notebook already runs an event loop in this one.
+            with ThreadPoolExecutor() as thread:
+                thread.submit(asyncio.run, _unpack_package(Path(scratch))).result()
         except Exception as error:  # rattler's errors have no common base
             raise InputError(
                 f"Could not download the English tagger ({error}). Connect to the internet once, or get "
