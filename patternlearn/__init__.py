@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 from patternlearn.errors import InputError
 
 if TYPE_CHECKING:
-    from patternlearn.bootstrap.settings import Settings
     from patternlearn.corpus.documents import Document
     from patternlearn.corpus.readers import read_documents
     from patternlearn.corpus.seeds import read_seeds
     from patternlearn.project.api import Project
     from patternlearn.project.decisions import Decision
+    from patternlearn.project.settings import Settings
 
 __all__ = ["Decision", "Document", "InputError", "Project", "Settings", "read_documents", "read_seeds"]
 
@@ -19,7 +19,7 @@ _HOMES = {
     "Decision": "project.decisions",
     "Document": "corpus.documents",
     "Project": "project.api",
-    "Settings": "bootstrap.settings",
+    "Settings": "project.settings",
     "read_documents": "corpus.readers",
     "read_seeds": "corpus.seeds",
 }

@@ -58,3 +58,11 @@ def hash_ranges(symbols: Ints, starts: Ints, ends: Ints) -> Ints:
     owner, index = ranges(starts, ends)
     hashed = mix(mix(np.zeros(len(index), np.int64), symbols[index]), index - starts[owner])
     return np.add.reduceat(hashed, np.flatnonzero(run_starts(owner)))
+
+
+def find_sorted(sorted_keys: Ints, queries: Ints) -> Ints:
+    """Each query's index among some distinct sorted keys, or -1."""
+    if not len(sorted_keys):
+        return np.full(queries.shape, -1)
+    rows = np.searchsorted(sorted_keys, queries).clip(max=len(sorted_keys) - 1)
+    return np.where(sorted_keys[rows] == queries, rows, -1)

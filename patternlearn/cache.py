@@ -1,5 +1,6 @@
 """Arrays that are slow to compute, kept in files that may be deleted at any time."""
 
+import json
 import os
 import threading
 import zipfile
@@ -13,6 +14,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 Arrays = dict[str, NDArray[Any]]
+
+
+def pack_text(value: object) -> NDArray[np.uint8]:
+    """Strings, or lists of them, as an array that needs no pickling."""
+    return np.frombuffer(json.dumps(value).encode(), np.uint8)
+
+
+def unpack_text(array: NDArray[np.uint8]) -> Any:
+    return json.loads(array.tobytes())
 
 
 @dataclass(frozen=True)

@@ -114,7 +114,7 @@ def init(
 
 
 @app.command()
-def sample(project: Folder, name: Annotated[str, typer.Argument(help="forum or animals.")] = "forum") -> None:
+def sample(project: Folder, name: Annotated[str, typer.Argument(help="forum, news or animals.")] = "forum") -> None:
     """Make a project from a sample that comes with patternlearn.
 
     Example: patternlearn sample demo
@@ -167,6 +167,53 @@ def learn(
         f"Rounds: {done}. New terms: {len(opened.terms()) - terms}. New patterns: {len(opened.patterns()) - patterns}."
     )
     note(*opened.obstacles())
+
+
+@app.command()
+def induce(
+    project: Folder,
+    review: Annotated[bool, typer.Option("--review", help="Accept nothing; leave it to `queue`.")] = False,
+) -> None:
+    """Learn patterns from annotated spans, by alignment.
+
+    Example: patternlearn induce news
+    """
+    opened = patternlearn.Project(project)
+    with progress_bars() as progress:
+        step = opened.induce(accept=not review, progress=progress)
+    accepted = sum(rule.round == step.round for rule in opened.patterns())
+    note(f"Patterns accepted: {accepted}. Left for review: {step.size - accepted}.")
+    if left_out := next(e for e in reversed(opened.history) if e.kind == "induction").data["left_out"]:
+        note(f"Annotated spans left out, because they end inside a word or overlap a longer one: {left_out}.")
+
+
+@app.command()
+def layer(
+    project: Folder,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Patterns will call it @NAME.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="One term a line.")],
+) -> None:
+    """Add a word list, as a layer for patterns and for alignment.
+
+    Example: patternlearn layer news team teams.txt
+    """
+    from patternlearn.corpus.files import open_file
+
+    patternlearn.Project(project).add_word_list(name, open_file(file).text().splitlines())
+
+
+@app.command()
+def fetch(encoder: Annotated[str | None, typer.Argument(metavar="[ENCODER]", help="OWNER/MODEL.")] = None) -> None:
+    """Download the default models for working offline, or another encoder.
+
+    Example: patternlearn fetch
+    """
+    from patternlearn.corpus.encoder import DEFAULT_ENCODER, locate_encoder
+    from patternlearn.corpus.models import ENGLISH, locate_pipeline
+
+    with progress_bars() as progress:
+        locate_pipeline(ENGLISH, progress)
+        locate_encoder(encoder or DEFAULT_ENCODER, progress, may_download=True)
 
 
 @app.command()
@@ -259,6 +306,25 @@ def extract(
         for done, result in enumerate(opened.extract(documents, rules_only=rules_only), 1):
             sys.stdout.write(spans_line(*result))
             progress("Extracting", done, total)
+
+
+@app.command()
+def evaluate(
+    project: Folder,
+    gold: Annotated[list[Path], typer.Argument(metavar="GOLD...", help="JSONL with spans, CoNLL or PubTator.")],
+    rules_only: Annotated[bool, typer.Option("--rules-only", help="Use no learned weights.")] = False,
+) -> None:
+    """Print precision, recall and F1 against annotated text, as CSV.
+
+    Example: patternlearn evaluate news test.conll
+    """
+    from patternlearn.evaluation.metrics import Score
+    from patternlearn.extraction.writers import to_csv
+
+    opened, documents = patternlearn.Project(project), read(gold, None, Split.FILE)
+    sys.stdout.write(to_csv(Score._fields, opened.evaluate(documents, rules_only=rules_only)))
+    if seen := len({document.text for document in documents} & {document.text for document in opened.documents}):
+        note(f"{seen:,} of these documents are in the project's own corpus, so the figures are not held out.")
 
 
 def main() -> None:

@@ -1,6 +1,8 @@
 from patternlearn import Settings
+from patternlearn.bootstrap.learner import Learner
 from patternlearn.corpus.annotation import untagged
 from patternlearn.corpus.tokenizer import term_key
+from patternlearn.estimation.learned import Learned
 from patternlearn.extraction.extractor import Extractor
 from patternlearn.patterns.labelling import Labeller
 from patternlearn.patterns.matcher import Matcher
@@ -25,5 +27,12 @@ def rules_of(patterns=(), **lexicon):
 def labelled(text, rules, settings=PLAIN, annotate=lambda texts: untagged(texts, "en")):
     """The (text, label) of each span that the rules find."""
     corpus = annotate([text])
-    found = Extractor(rules, settings, Labeller(corpus, fuzzy=settings.fuzzy), Matcher(corpus)).find()
+    found = Extractor(rules, Labeller(corpus, fuzzy=settings.fuzzy), Matcher(corpus), settings.common_words).find(
+        settings, Learned()
+    )
     return [(text[span.start : span.end], span.label) for span in found.of_document(0)]
+
+
+def learner_of(texts, settings=PLAIN, **options):
+    corpus = untagged(texts, "en")
+    return Learner(Matcher(corpus), Labeller(corpus, fuzzy=settings.fuzzy), settings, **options)

@@ -108,3 +108,15 @@ def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec((DOCS / "python.md").read_text().split("```")[1].removeprefix("python"), {})
     assert capsys.readouterr().out.endswith("[('ramipril', 'Drug')]\n")
+
+
+def test_induce_and_evaluate(run):
+    def conll(names):
+        return "".join(f"to O\n{name} B-Town\n\nan O\n{name}s O\n\n" for name in names)
+
+    Path("train.conll").write_text(conll(["zorba", "quill", "vexen", "myrna", "plonk", "drubb"]))
+    Path("test.conll").write_text(conll(["gondor"]) + "in O\nnew B-Town\nrohan I-Town\n")
+    run("init", "p", "train.conll", "--pipeline", "blank:en", "--preset", "paper")
+    assert "Patterns accepted: 1." in run("induce", "p")[2]
+    rows = run("evaluate", "p", "test.conll")[1].splitlines()
+    assert (rows[1], rows[3]) == ("exact,(all),100.0,50.0,66.7,2,1", "token,(all),100.0,33.3,50.0,3,1")

@@ -4,10 +4,8 @@ import math
 
 import numpy as np
 import pytest
-from helpers import PLAIN, rules_of
+from helpers import PLAIN, learner_of, rules_of
 
-from patternlearn.bootstrap.learner import Learner
-from patternlearn.corpus.annotation import untagged
 from patternlearn.patterns.parser import parse_pattern
 from patternlearn.project.samples import create_sample
 
@@ -15,7 +13,7 @@ TOOK = [f"She took {word}" for word in ("aspirin", "codeine", "nausea", "asprin"
 
 
 def propose(texts, rules, settings=PLAIN):
-    items = Learner(untagged(texts, "en"), settings).propose_patterns(rules, settings, {}).items
+    items = learner_of(texts, settings).propose_patterns(rules, settings, {}).items
     return {item.text: item for item in items if item.label == "Drug"}
 
 
@@ -36,7 +34,7 @@ def test_a_patterns_evidence_and_score():
 def test_the_facts_behind_the_features():
     texts = ["aspirin asprin nausae tea zinc zinc", "codein nauseas"]
     rules = rules_of(Drug=["aspirin", "green tea", "tea tree", "zincs"], Condition=["nausea"], _=["tea time"])
-    learner = Learner(untagged(texts, "en"), PLAIN, background={"zinc": 2, "other": 7})
+    learner = learner_of(texts, PLAIN, background={"zinc": 2, "other": 7})
     terms = np.array([learner.slots.numbers[key] for key in ("asprin", "nausae", "tea", "zinc")])
     facts = learner.finder.facts(rules, "Drug", np.array([0]))(terms, np.zeros(4))
     # One edit is under a fifth of 7 and of 6 letters, but not of the 5 in `zincs`.
@@ -78,9 +76,7 @@ def test_both_sides_together_when_neither_is_enough():
 
 def test_the_threshold_decays_until_something_passes():
     settings = PLAIN.changed(measure="SqrtRatioAll", fuzzy=False)
-    proposal = Learner(untagged(TOOK, "en"), settings).propose_patterns(
-        rules_of(Drug=["aspirin", "codeine"]), settings, {}
-    )
+    proposal = learner_of(TOOK, settings).propose_patterns(rules_of(Drug=["aspirin", "codeine"]), settings, {})
     assert [item.score for item in proposal.items] == [0.4]
     assert proposal.thresholds == {"Drug": pytest.approx(0.8**5)}
 
@@ -88,7 +84,7 @@ def test_the_threshold_decays_until_something_passes():
 def test_a_rejected_term_is_a_negative_for_its_label_alone():
     rules = rules_of([("Drug", "took [X]"), ("Food", "took [X]")], Drug=["aspirin", "codeine"], Food=[])
     rules.rejected_terms.add(("Drug", "zinc"))
-    terms = Learner(untagged(TOOK, "en"), PLAIN).propose_terms(rules, PLAIN).items
+    terms = learner_of(TOOK, PLAIN).propose_terms(rules, PLAIN).items
     assert [item.label for item in terms if item.text == "zinc"] == ["Food"]
     del rules.patterns["Drug", parse_pattern("took [X]")]
     assert propose(TOOK, rules)["she took [X:noun]"].evidence["negative"] == [("zinc", 1)]

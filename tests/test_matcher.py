@@ -31,18 +31,19 @@ elements = st.sampled_from(
         element("shape", "Xx"),
         element("suffix", "x"),
         Element(),
-        Element((Constraint("pos", "noun"),), run=True),
+        Element((Constraint("pos", "noun"),), "+"),
         Element((Constraint("label", "A"), Constraint("word", "fox"))),
     ]
 )
+optional = st.sampled_from([Element((), "?"), Element((Constraint("label", "A"),), "?")])
 patterns = st.builds(
     lambda start, left, target, right, end, strict: Pattern(
         (*[SENTENCE_START] * start, *left), tuple(target), (*right, *[SENTENCE_END] * end), strict
     ),
     st.sampled_from([0, 0, 0, 1]),
-    st.lists(elements, max_size=2),
-    st.lists(elements, min_size=1, max_size=2),
-    st.lists(elements, max_size=2),
+    st.lists(elements | optional, max_size=2),
+    st.builds(lambda first, rest: [first, *rest], elements, st.lists(elements | optional, max_size=2)),
+    st.lists(elements | optional, max_size=2),
     st.sampled_from([0, 0, 0, 1]),
     st.booleans(),
 )
@@ -62,7 +63,7 @@ def naive_matches(corpus, by_label, pattern):
         ) and (bool(part.constraints) or end == start + 1)
 
     def fits(part, start, end):
-        if not part.run:
+        if part.repeat != "+":
             return holds(part, start, end)
         return (
             all(holds(part, n, n + 1) for n in range(start, end))
@@ -75,9 +76,9 @@ def naive_matches(corpus, by_label, pattern):
         """The places at which these elements can end, read outwards."""
         if not parts:
             return {place}
+        found = reaches(parts[1:], place, side, may_skip) if parts[0].repeat == "?" else set()
         if corpus.breaks[place]:
-            return {place} if parts[0].is_edge else set()
-        found = set()
+            return {place} if parts[0].is_edge else found
         if may_skip and forms[place - (side < 0)].word.lower() in SKIPPED_WORDS:
             found |= reaches(parts, place + side, side, may_skip)
         for beyond in range(place + side, len(forms) + 1 if side > 0 else -1, side):
@@ -131,7 +132,7 @@ def test_the_updated_index_equals_a_rebuild_and_the_naive_matcher(documents, his
 
 any_value = st.text(min_size=1, max_size=4)
 any_constraint = st.builds(Constraint, st.sampled_from(["word", "lemma", "tag", "shape", "suffix", "label"]), any_value)
-any_element = st.builds(Element, st.lists(any_constraint, max_size=2).map(tuple), st.just(False))
+any_element = st.builds(Element, st.lists(any_constraint, max_size=2).map(tuple), st.just(""))
 any_side = st.lists(any_element, max_size=2).map(tuple)
 
 
@@ -150,7 +151,7 @@ def test_any_text_parses_or_gets_our_error(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "position"), [("take <Drug and [X]", 5), ("take X", 6), ("[X] and [X]", 8), ("[X @nope]", 3)]
+    ("text", "position"), [("take <Drug and [X]", 5), ("take X", 6), ("[X] and [X]", 8), ("[X a?]", 5)]
 )
 def test_an_error_points_at_the_place(text, position):
     with pytest.raises(PatternError) as caught:

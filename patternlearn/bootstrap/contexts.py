@@ -199,3 +199,21 @@ def _is_repeated(keys: Ints) -> Ints:
     order = np.argsort(keys)
     first = run_starts(keys[order])
     return order[~(first & np.roll(first, -1))]
+
+
+class Made:
+    """A round's candidate patterns: those of the index, and then any that were given. Spelled out on demand."""
+
+    def __init__(self, index: ContextIndex, indexed: Candidates, given: list[Pattern]) -> None:
+        self._index, self._indexed, self.given = index, indexed, given
+        lengths = ints(len(pattern.left) + len(pattern.right) for pattern in given)
+        self.length = np.concatenate([indexed.left_words + indexed.right_words, lengths])
+        self.place = np.concatenate(
+            [indexed.slot * 8 + indexed.right_words, len(index.slots) * 8 + np.arange(len(given))]
+        )
+        """An order that depends on the text alone."""
+
+    def pattern(self, row: int) -> Pattern:
+        if row >= len(self._indexed.key):
+            return self.given[row - len(self._indexed.key)]
+        return self._index.pattern(*(int(column[row]) for column in self._indexed[1:]))

@@ -1,42 +1,35 @@
 """The two steps of a round: proposing patterns, and proposing terms (Gupta & Manning, steps 2 and 3)."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from patternlearn.arrays import Bools, Floats, Ints, ints
-from patternlearn.bootstrap.contexts import Candidates, ContextIndex
+from patternlearn.bootstrap.contexts import ContextIndex, Made
 from patternlearn.bootstrap.extractions import POSITIVE, UNLABELLED, Extractions
 from patternlearn.bootstrap.facts import FactFinder
 from patternlearn.bootstrap.features import FEATURES
 from patternlearn.bootstrap.measures import MEASURES
 from patternlearn.bootstrap.scoring import ScoredPatterns, TermScores
-from patternlearn.bootstrap.settings import Settings
+from patternlearn.bootstrap.settings import BootstrapSettings
 from patternlearn.bootstrap.slots import Slots
 from patternlearn.cache import Cache
-from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.language import common_words
-from patternlearn.patterns.items import Evidence, Item, examples
+from patternlearn.patterns.items import Evidence, Item, Proposal, examples
 from patternlearn.patterns.labelling import Labeller, Labelling
 from patternlearn.patterns.language import Pattern
 from patternlearn.patterns.matcher import Matcher
 from patternlearn.patterns.rules import Rules
 from patternlearn.progress import Progress
 
+INDEXED_SETTINGS = {"targets", "min_context", "max_context", "min_positives", "common_words"}
+"""A learner is built for one value of these."""
+
 _EXAMPLES_KEPT = 8
 _PATTERNS_KEPT = 20
-
-
-@dataclass
-class Proposal:
-    items: list[Item] = field(default_factory=list)
-    thresholds: dict[str, float] = field(default_factory=dict)
-    """Each label's pattern threshold, after any decay."""
-    notes: dict[str, str] = field(default_factory=dict)
-    """For each label with no items: why, and what to try."""
 
 
 class Learner:
@@ -44,25 +37,21 @@ class Learner:
 
     def __init__(
         self,
-        corpus: Corpus,
-        settings: Settings,
+        matcher: Matcher,
+        labeller: Labeller,
+        settings: BootstrapSettings,
         cache: Cache = Cache(),  # noqa: B008
         corpus_version: str = "",
         background: Mapping[str, int] | None = None,
     ) -> None:
-        self.corpus = corpus
-        self.matcher = Matcher(corpus)
-        self.labeller = Labeller(corpus, fuzzy=settings.fuzzy)
+        self.corpus = matcher.corpus
+        self.matcher = matcher
+        self.labeller = labeller
         self._fixed = settings
         self._cache = cache
         self._corpus_version = corpus_version
         self._background = background or {}
         self._slots_of_pattern: dict[Pattern, Ints] = {}
-
-    def serves(self, settings: Settings) -> bool:
-        """Whether its indexes fit these settings too."""
-        built_in = {"fuzzy", "targets", "min_context", "max_context", "min_positives", "common_words"}
-        return settings.model_dump(include=built_in) == self._fixed.model_dump(include=built_in)
 
     @cached_property
     def slots(self) -> Slots:
@@ -106,12 +95,19 @@ class Learner:
         self.matcher.set_labels(labelling.by_label)
         return labelling
 
-    def propose_patterns(self, rules: Rules, settings: Settings, thresholds: Mapping[str, float]) -> Proposal:
+    def propose_patterns(
+        self,
+        rules: Rules,
+        settings: BootstrapSettings,
+        thresholds: Mapping[str, float],
+        contexts: Mapping[str, list[Pattern]] = {},
+    ) -> Proposal:
+        """`contexts` are further candidates for each label, whose targets are filled in here."""
         labelling = self.label(rules)
         self.contexts.update(labelling)
         proposal = Proposal()
         for label in rules.labels:
-            made, scored = self.score_candidates(rules, labelling, label, settings)
+            made, scored = self.score_candidates(rules, labelling, label, settings, contexts.get(label, []))
             scores = scored.scores(MEASURES[settings.measure])
             ranked = self._ranked(rules, label, made, scored, scores, settings.lowest_threshold)
             best = list(islice(ranked, settings.patterns_per_round))
@@ -136,14 +132,22 @@ class Learner:
         return proposal
 
     def score_candidates(
-        self, rules: Rules, labelling: Labelling, label: str, settings: Settings
-    ) -> tuple[Candidates, ScoredPatterns]:
+        self,
+        rules: Rules,
+        labelling: Labelling,
+        label: str,
+        settings: BootstrapSettings,
+        contexts: Sequence[Pattern] = (),
+    ) -> tuple[Made, ScoredPatterns]:
         """The patterns around the label's spans that have enough positives and something left to teach."""
         positive_slots = self.slots.within(labelling.by_label[label])
-        made = self.contexts.candidates(positive_slots, settings.min_positives)
-        extractions = Extractions.tally(
-            len(made.key), *self.contexts.extractions(made.key), self.slots, labelling, label
-        )
+        indexed = self.contexts.candidates(positive_slots, settings.min_positives)
+        target = self.slots.targets[int(np.bincount(self.slots.target[positive_slots], minlength=1).argmax())]
+        made = Made(self.contexts, indexed, [replace(context, target=(target,)) for context in contexts])
+        rows, slots = self.contexts.extractions(indexed.key)
+        more_rows, more_slots = self._extract_all(made.given)
+        pairs = np.concatenate([rows, more_rows + len(indexed.key)]), np.concatenate([slots, more_slots])
+        extractions = Extractions.tally(len(made.length), *pairs, self.slots, labelling, label)
         eligible = (extractions.sizes(POSITIVE) >= settings.min_positives) & (extractions.sizes(UNLABELLED) > 0)
         terms = extractions.unlabelled_terms(eligible)
         pattern_scores: Floats = np.zeros(len(terms))
@@ -154,20 +158,19 @@ class Learner:
         return made, ScoredPatterns(self.slots, extractions, np.flatnonzero(eligible), estimates, texts)
 
     def _ranked(
-        self, rules: Rules, label: str, made: Candidates, scored: ScoredPatterns, scores: Floats, lowest: float
+        self, rules: Rules, label: str, made: Made, scored: ScoredPatterns, scores: Floats, lowest: float
     ) -> Iterator[tuple[int, Pattern]]:
         """New patterns, best first. Ties go to more positives, then less context, then the first in the text."""
-        slot, left, right = (column[scored.rows] for column in made[1:])
         chosen = {pattern for name, pattern in rules.patterns if name == label}
-        for row in np.lexsort((right, slot, left + right, -scored.counts.p, -scores)).tolist():
+        for row in np.lexsort((made.place[scored.rows], made.length[scored.rows], -scored.counts.p, -scores)).tolist():
             if not scores[row] >= lowest:
                 return
-            pattern = self.contexts.pattern(int(slot[row]), int(left[row]), int(right[row]))
+            pattern = made.pattern(int(scored.rows[row]))
             if (label, pattern) not in rules.rejected_patterns and chosen.isdisjoint(pattern.shortenings()):
                 chosen.add(pattern)
                 yield row, pattern
 
-    def propose_terms(self, rules: Rules, settings: Settings) -> Proposal:
+    def propose_terms(self, rules: Rules, settings: BootstrapSettings) -> Proposal:
         labelling = self.label(rules)
         learned = {label: self._learned(rules, labelling, label) for label in rules.labels}
         estimates = {
@@ -192,7 +195,7 @@ class Learner:
         return Proposal([item for part in items.values() for item in part], notes=notes)
 
     def _score_terms(
-        self, rules: Rules, labelling: Labelling, label: str, learned: Extractions, settings: Settings
+        self, rules: Rules, labelling: Labelling, label: str, learned: Extractions, settings: BootstrapSettings
     ) -> TermScores:
         terms = learned.unlabelled_terms(np.ones(learned.size, bool))
         keys = [self.slots.keys[term] for term in terms.tolist()]
@@ -213,9 +216,12 @@ class Learner:
 
     def _learned(self, rules: Rules, labelling: Labelling, label: str) -> Extractions:
         """What the label's accepted patterns extract now."""
-        found = [self._extract(pattern) for name, pattern in rules.patterns if name == label]
-        rows = np.repeat(np.arange(len(found)), ints(map(len, found)))
-        return Extractions.tally(len(found), rows, np.concatenate([ints(), *found]), self.slots, labelling, label)
+        patterns = [pattern for name, pattern in rules.patterns if name == label]
+        return Extractions.tally(len(patterns), *self._extract_all(patterns), self.slots, labelling, label)
+
+    def _extract_all(self, patterns: Sequence[Pattern]) -> tuple[Ints, Ints]:
+        found = [self._extract(pattern) for pattern in patterns]
+        return np.repeat(np.arange(len(found)), ints(map(len, found))), np.concatenate([ints(), *found])
 
     def _extract(self, pattern: Pattern) -> Ints:
         if pattern.labels or pattern not in self._slots_of_pattern:
@@ -247,7 +253,7 @@ class Learner:
         return Item("term", label, self.slots.keys[term], text, float(scored.score[row]), evidence)
 
 
-def _why_no_patterns(labelling: Labelling, label: str, settings: Settings, candidates: int) -> str:
+def _why_no_patterns(labelling: Labelling, label: str, settings: BootstrapSettings, candidates: int) -> str:
     found = len(np.unique(labelling.term[labelling.label == labelling.labels.index(label)]))
     if not found:
         return "None of its terms occurs in the text. Check their spelling, or add seeds."
@@ -261,7 +267,7 @@ def _why_no_patterns(labelling: Labelling, label: str, settings: Settings, candi
     return "Every pattern that scores high enough has been decided. Add seeds, or lower the setting lowest_threshold."
 
 
-def _why_no_terms(patterns: int, settings: Settings) -> str:
+def _why_no_terms(patterns: int, settings: BootstrapSettings) -> str:
     if not patterns:
         return "Terms come from accepted patterns, and it has none yet."
     return (

@@ -1,19 +1,16 @@
-"""Everything that a user can set, and the two presets."""
+"""What a user can set for bootstrapping. The defaults here are the paper's."""
 
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from patternlearn.bootstrap.features import FEATURES
 from patternlearn.bootstrap.measures import MEASURES
-from patternlearn.errors import InputError
+from patternlearn.corpus.encoder import DEFAULT_ENCODER
+from patternlearn.options import Options
 
 
-class Settings(BaseModel):
-    """The defaults here are the paper's. `Settings.preset` gives either preset."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
-
+class BootstrapSettings(Options):
     measure: str = "GuptaManning"
     """How patterns are scored."""
     pattern_features: tuple[str, ...] = ("EDP", "EDN", "SemOdd", "GN", "DistSim")
@@ -44,35 +41,21 @@ class Settings(BaseModel):
     """How many of the language's most frequent words are never learned."""
     fuzzy: bool = True
     """Whether a word of 7 letters or more also matches its spellings that are one edit away."""
+    aligned_patterns: int = Field(default=0, ge=0, le=5000)
+    """How many more candidate patterns a round gets for each label by aligning the spans of its terms."""
+    encoder: str = Field(default=DEFAULT_ENCODER, min_length=1)
+    """The embedding model: OWNER/MODEL@REVISION on Hugging Face, a folder, or none."""
     max_rounds: int = Field(default=50, ge=1, le=10_000)
     """Where an unattended run stops at the latest, if it is not told how many rounds to run."""
-
-    @classmethod
-    def preset(cls, name: str) -> Self:
-        if name not in PRESETS:
-            raise InputError(f"There is no preset {name!r}. Choose from: {', '.join(PRESETS)}.")
-        return cls().changed(**PRESETS[name])
-
-    def changed(self, **changes: object) -> Self:
-        try:
-            return self.model_validate(self.model_dump() | changes)
-        except ValidationError as error:
-            fault = error.errors()[0]
-            if fault["type"] == "extra_forbidden":
-                known = ", ".join(type(self).model_fields)
-                raise InputError(f"There is no setting {fault['loc'][0]!r}. The settings are: {known}.") from None
-            problem = fault["msg"].removeprefix("Value error, ")
-            raise InputError(f"Setting {fault['loc'][0]}: {problem}." if fault["loc"] else f"{problem}.") from None
 
     @field_validator("measure")
     @classmethod
     def _known_measure(cls, name: str) -> str:
         return _known(name, list(MEASURES))
 
-    @field_validator("pattern_features", "term_features", mode="before")
+    @field_validator("pattern_features", "term_features")
     @classmethod
-    def _known_features(cls, given: str | list[str]) -> tuple[str, ...]:
-        names = given.replace(",", " ").split() if isinstance(given, str) else given
+    def _known_features(cls, names: tuple[str, ...]) -> tuple[str, ...]:
         if not names:
             raise ValueError("choose at least one feature")
         return tuple(dict.fromkeys(_known(name, list(FEATURES)) for name in names))
@@ -91,9 +74,3 @@ def _known(name: str, names: list[str]) -> str:
         if known.casefold() == name.casefold():
             return known
     raise ValueError(f"{name!r} is not one of {', '.join(names)}")
-
-
-PRESETS: dict[str, dict[str, object]] = {
-    "default": {"targets": "phrases", "fuzzy": False, "common_words": 3000, "min_context": 1, "max_rounds": 20},
-    "paper": {},
-}

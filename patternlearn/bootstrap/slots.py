@@ -35,7 +35,7 @@ class Slots:
 
     @classmethod
     def of_layer(cls, matcher: Matcher, name: str) -> Self:
-        spans = matcher.layer(name)
+        spans = matcher.layers[name]
         spans = spans[matcher.corpus.is_evidence[spans.start]]
         return cls._numbered(matcher.corpus, spans, [element("layer", name)], np.zeros(len(spans), np.int8))
 

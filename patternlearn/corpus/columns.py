@@ -1,6 +1,5 @@
 """An annotated corpus, as columns of integers."""
 
-import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from patternlearn.arrays import Bools, Ints, encode, hash_ranges, ints, ranges
-from patternlearn.cache import Arrays
+from patternlearn.cache import Arrays, pack_text, unpack_text
 from patternlearn.corpus.language import SKIPPED_WORDS, stop_words
 from patternlearn.corpus.spans import Spans
 from patternlearn.corpus.tokenizer import Gap
@@ -76,7 +75,7 @@ class Corpus:
 
     def to_arrays(self) -> Arrays:
         return {
-            "forms": np.frombuffer(json.dumps(self.forms).encode(), np.uint8),
+            "forms": pack_text(self.forms),
             "form": self.form,
             "start": self.start,
             "gap": self.gap,
@@ -86,7 +85,7 @@ class Corpus:
 
     @classmethod
     def from_arrays(cls, language: str, texts: Sequence[str], arrays: Arrays) -> Self:
-        forms = list(map(Form._make, json.loads(arrays["forms"].tobytes())))
+        forms = list(map(Form._make, unpack_text(arrays["forms"])))
         return cls(language, texts, forms, **{name: column for name, column in arrays.items() if name != "forms"})
 
     @cached_property
@@ -127,6 +126,10 @@ class Corpus:
         """For each place between tokens, both ends included, whether a sentence begins or ends there."""
         return np.append(self.opens_sentence, True)
 
+    @property
+    def tokens(self) -> Spans:
+        return Spans(np.arange(len(self)), np.arange(len(self)) + 1)
+
     @cached_property
     def sentences(self) -> Spans:
         bounds = np.flatnonzero(self.breaks)
@@ -136,6 +139,9 @@ class Corpus:
     def sentence(self) -> Ints:
         """Each token's sentence."""
         return np.cumsum(self.opens_sentence, dtype=np.int32) - 1
+
+    def sentences_around(self, spans: Spans) -> Spans:
+        return Spans(self.sentences.start[self.sentence[spans.start]], self.sentences.end[self.sentence[spans.end - 1]])
 
     @cached_property
     def is_evidence(self) -> Bools:
@@ -173,6 +179,15 @@ class Corpus:
         ends = self.start[last] + self._lengths[self.form[last]]
         columns = self.document_of(spans.start), self.start[spans.start], ends
         return list(zip(*(column.tolist() for column in columns), strict=True))
+
+    def locate(self, places: Sequence[tuple[int, int, int]]) -> tuple[Spans, Bools]:
+        """The spans at these (document, start, end) offsets, and which of the offsets are at the edges of tokens."""
+        document, start, end = np.array(places, np.int64).reshape(-1, 3).T
+        keys = self.document_of(np.arange(len(self))) << 32 | self.start
+        ends = np.append(keys + self._lengths[self.form], -1)
+        first, last = np.searchsorted(keys, document << 32 | start), np.searchsorted(ends[:-1], document << 32 | end)
+        exact = (np.append(keys, -1)[first] == document << 32 | start) & (ends[last] == document << 32 | end)
+        return Spans(first, last + 1)[exact], exact
 
     def spellings(self, spans: Spans) -> list[str]:
         return [" ".join(self.texts[number][start:end].split()) for number, start, end in self.offsets(spans)]

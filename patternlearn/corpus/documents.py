@@ -1,5 +1,6 @@
 """Text as users bring it and get it back."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,7 +17,8 @@ class GoldSpan(NamedTuple):
 class Document:
     id: str | int
     text: str
-    spans: tuple[GoldSpan, ...] = ()
+    spans: tuple[GoldSpan, ...] | None = None
+    """None if nobody has annotated it; empty if somebody has, and found nothing."""
     columns: dict[str, object] = field(default_factory=dict)
     """The file's other columns or fields."""
 
@@ -28,3 +30,8 @@ class Reading:
     documents: list[Document] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     """One line for each thing that was left out, with its place and the reason."""
+
+
+def as_documents(given: Iterable[Document | str]) -> Iterator[Document]:
+    """Strings are numbered from 1."""
+    return (Document(str(number), part) if isinstance(part, str) else part for number, part in enumerate(given, 1))

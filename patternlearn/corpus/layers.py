@@ -1,13 +1,26 @@
-"""Span layers that follow from the tokens alone. Patterns name them as `@name`."""
+"""Span layers, which patterns name as `@name`."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from patternlearn.corpus.columns import Corpus
+from patternlearn.corpus.documents import Document
+from patternlearn.corpus.gazetteers import GAZETTEERS, gazetteer
+from patternlearn.corpus.phrases import PhraseFinder, PhraseTrie
+from patternlearn.corpus.records import read_spans
 from patternlearn.corpus.spans import Spans, runs
+from patternlearn.corpus.tokenizer import Gap
+from patternlearn.errors import InputError
 
 MAX_PHRASE_TOKENS = 6
+
+_DAY_OR_MONTH = re.compile(
+    r"(mon|tues|wednes|thurs|fri|satur|sun)day|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?"
+    r"|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?"
+)
 
 
 def noun_phrases(corpus: Corpus) -> Spans:
@@ -22,4 +35,86 @@ def noun_phrases(corpus: Corpus) -> Spans:
     return phrases[(phrases.end > phrases.start) & (phrases.end - phrases.start <= MAX_PHRASE_TOKENS)]
 
 
-LAYERS: dict[str, Callable[[Corpus], Spans]] = {"noun_phrase": noun_phrases}
+def names(corpus: Corpus) -> Spans:
+    """Runs of capitalised words, with the hyphens and apostrophes inside them and the full stops of initials."""
+    capital = corpus.where(lambda form: form.spelling[0].isupper() and form.word != "i")
+    capital &= ~(corpus.is_stop & corpus.opens_sentence)
+    glued = corpus.gap == Gap.NONE
+    inner = corpus.where(lambda form: form.word in ("-", "'", "&")) & glued & np.roll(glued, -1)
+    inner |= corpus.where(lambda form: form.word == ".") & np.roll(corpus.where(lambda form: len(form.word) == 1), 1)
+    inner &= np.roll(capital, 1) & np.roll(capital, -1) & ~corpus.breaks[:-1] & ~corpus.breaks[1:]
+    return runs(capital | inner, corpus.breaks)
+
+
+def numbers(corpus: Corpus) -> Spans:
+    """Figures and number words, with what joins them: `6-3`, `1/2`, `two million`."""
+    number = corpus.where(lambda form: form.pos == "num" or form.word.replace(",", "").replace(".", "").isdigit())
+    glued = corpus.gap == Gap.NONE
+    inner = corpus.where(lambda form: form.word in ("-", "/", ":", ".")) & glued & np.roll(glued, -1)
+    inner &= np.roll(number, 1) & np.roll(number, -1)
+    figure = corpus.where(lambda form: form.word[0].isdigit())
+    # Two figures side by side are two numbers, as in a table.
+    return runs(number | inner, corpus.breaks | np.append(figure & np.roll(figure, 1), False))
+
+
+def dates(corpus: Corpus) -> Spans:
+    """English days and months with the figures beside them, years, and dates written in figures."""
+    named = corpus.where(lambda form: _DAY_OR_MONTH.fullmatch(form.word) is not None and form.spelling[0].isupper())
+    year = corpus.where(lambda form: len(form.word) == 4 and form.word.isdigit() and form.word[:2] in ("19", "20"))
+    day = corpus.where(lambda form: len(form.word) <= 2 and form.word.isdigit())
+    written = runs(named | year | day & (np.roll(named, 1) | np.roll(named, -1)), corpus.breaks)
+    figures = numbers(corpus)
+    return Spans.concatenate([written, figures[(figures.end - figures.start == 5) & (figures.count(year) == 1)]])
+
+
+_RULES: dict[str, Callable[[Corpus], Spans]] = {
+    "noun_phrase": noun_phrases,
+    "name": names,
+    "number": numbers,
+    "date": dates,
+}
+_PROPER = {"given_name", "surname", "place", "country", "organisation_word"}
+BUILT_IN = (*_RULES, *GAZETTEERS)
+
+
+class Layers:
+    """A corpus's layers, each found on first use."""
+
+    def __init__(
+        self, corpus: Corpus, word_lists: Mapping[str, Sequence[str]] = {}, given: Mapping[str, Spans] = {}
+    ) -> None:
+        """`word_lists` holds the term keys of the user's own lists, and `given` the layers that came with the text."""
+        self.corpus = corpus
+        self.names = list(dict.fromkeys([*BUILT_IN, *word_lists, *given]))
+        self._word_lists = word_lists
+        self._found = {name: spans.distinct() for name, spans in given.items()}
+
+    @cached_property
+    def _finder(self) -> PhraseFinder:
+        return PhraseFinder(self.corpus, fuzzy=False)
+
+    def __getitem__(self, name: str) -> Spans:
+        if name not in self._found:
+            self._found[name] = self._find(name).distinct()
+        return self._found[name]
+
+    def _find(self, name: str) -> Spans:
+        if name in self._word_lists:
+            return self._finder.find(PhraseTrie(self._word_lists[name])).spans
+        if name in _RULES:
+            return _RULES[name](self.corpus)
+        if name not in GAZETTEERS:
+            raise InputError(f"There is no layer @{name}. The layers are: {', '.join(self.names)}.")
+        spans = self._finder.find(gazetteer(name)).spans
+        return (
+            spans[self.corpus.where(lambda form: form.spelling[0].isupper())[spans.start]] if name in _PROPER else spans
+        )
+
+
+def given_layers(corpus: Corpus, documents: Sequence[Document], names: Iterable[str] = ()) -> dict[str, Spans]:
+    """The layers that came with the text, in each document's field `layers`. Those in `names` may be empty."""
+    places: dict[str, list[tuple[int, int, int]]] = {name: [] for name in names}
+    for number, document in enumerate(documents):
+        for span in read_spans(document.columns.get("layers"), document.text, "", []) or ():
+            places.setdefault(span.label, []).append((number, span.start, span.end))
+    return {name: corpus.locate(spans)[0] for name, spans in places.items()}

@@ -64,7 +64,9 @@ def read_records(name: str, records: Sequence[Record], text_column: str | None, 
             reading.skipped.append(f"{name}, {place}: no text in {text_name!r}")
             continue
         given = fields.get(id_name) if id_name else None
-        spans = _gold_spans(fields.get("spans"), text, f"{name}, {place}", reading)
+        spans = read_spans(fields.get("spans"), text, f"{name}, {place}", reading.skipped)
+        if (layers := read_spans(fields.get("layers"), text, f"{name}, {place}", reading.skipped)) is not None:
+            fields = fields | {"layers": [span._asdict() for span in layers]}
         rest = {key: value for key, value in fields.items() if key not in (text_name, id_name, "spans")}
         identifier = f"{prefix}{number}" if given in (None, "") else given if type(given) is int else str(given)
         # Half an emoji, as cut-off exports leave, cannot be stored; its stand-in keeps the offsets.
@@ -95,9 +97,11 @@ def _text_column(name: str, columns: list[str], records: Sequence[Record], asked
     raise TextColumnError(f"It is not clear which column of {name} holds the text.", columns)
 
 
-def _gold_spans(given: object, text: str, place: str, reading: Reading) -> tuple[GoldSpan, ...]:
+def read_spans(given: object, text: str, place: str, skipped: list[str]) -> tuple[GoldSpan, ...] | None:
+    if not isinstance(given, list):
+        return None
     spans = []
-    for span in given if isinstance(given, list) else []:
+    for span in given:
         try:
             start, end, label = _OFFSETS.validate_python((span["start"], span["end"], span["label"]))
         except (KeyError, TypeError, ValueError):
@@ -106,5 +110,5 @@ def _gold_spans(given: object, text: str, place: str, reading: Reading) -> tuple
             spans.append(GoldSpan(start, end, label.strip()))
         else:
             shown = json.dumps(span)[:80]
-            reading.skipped.append(f"{place}: span {shown} needs a label, and a start and end inside the text")
+            skipped.append(f"{place}: span {shown} needs a label, and a start and end inside the text")
     return tuple(spans)

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from patternlearn.arrays import Bools, Ints, ints, ranges, run_starts
+from patternlearn.arrays import Bools, Ints, find_sorted, ints, ranges, run_starts
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +41,7 @@ class Spans:
 
     def rows_of(self, others: "Spans") -> Ints:
         """The row of each of `others` among these sorted spans, or -1."""
-        if not len(self):
-            return np.full(len(others), -1)
-        rows = np.searchsorted(self.keys, others.keys).clip(max=len(self) - 1)
-        return np.where((self.start[rows] == others.start) & (self.end[rows] == others.end), rows, -1)
+        return find_sorted(self.keys, others.keys)
 
     def owners(self, size: int) -> Ints:
         """For each of `size` tokens, the row of the span that holds it, or -1. The spans must not overlap."""

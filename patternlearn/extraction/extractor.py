@@ -1,68 +1,34 @@
-"""Rules to spans. Terms come first; patterns then label what is left."""
+"""Rules to spans: terms, then patterns and priors, then the estimate, then echoes through the document."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 
-from patternlearn.arrays import Floats, Ints, ints
-from patternlearn.bootstrap.settings import Settings
-from patternlearn.corpus.columns import Corpus
+from patternlearn.arrays import Bools, Floats, Ints, find_sorted, ints, run_starts
 from patternlearn.corpus.language import common_words
-from patternlearn.corpus.spans import Spans, without_overlaps
-from patternlearn.patterns.labelling import Labeller, Labelling
+from patternlearn.corpus.phrases import Fit
+from patternlearn.corpus.spans import Spans
+from patternlearn.estimation.cues import Cues, possible_spans
+from patternlearn.estimation.estimator import Estimator, Scene
+from patternlearn.estimation.learned import Learned
+from patternlearn.estimation.model import softmax
+from patternlearn.estimation.spreading import echoes
+from patternlearn.extraction.claims import Claims
+from patternlearn.extraction.found import Found
+from patternlearn.extraction.settings import ExtractionSettings
+from patternlearn.patterns.labelling import Labeller
 from patternlearn.patterns.language import Pattern
 from patternlearn.patterns.matcher import Matcher
-from patternlearn.patterns.phrases import Fit
-from patternlearn.patterns.rules import Rules
+from patternlearn.patterns.rules import Rule, Rules
 
 _CONFIDENCE_OF_FIT = {Fit.WORDS: 1.0, Fit.LEMMAS: 0.95, Fit.FUZZY: 0.8}
-
-
-class Span(NamedTuple):
-    """Offsets count code points of the text as it was given."""
-
-    start: int
-    end: int
-    label: str
-    rule: str
-    confidence: float
-
-
-@dataclass(frozen=True, eq=False)
-class Found:
-    """A corpus's spans, in order and without overlaps."""
-
-    corpus: Corpus
-    spans: Spans
-    rule: Ints
-    """Each span's index into `reasons`."""
-    confidence: Floats
-    reasons: list[tuple[str, str]]
-    """A label, and the rule that gives it."""
-
-    def of_document(self, number: int) -> list[Span]:
-        rows = slice(*np.searchsorted(self.spans.start, self.corpus.document_bounds[number : number + 2]))
-        columns = self.corpus.offsets(self.spans[rows]), self.rule[rows].tolist(), self.confidence[rows].tolist()
-        return [
-            Span(start, end, self.reasons[rule][0], self.reasons[rule][1], round(confidence, 3))
-            for (_, start, end), rule, confidence in zip(*columns, strict=True)
-        ]
-
-    def counts(self) -> Counter[tuple[str, str]]:
-        """How many spans each label and rule gave."""
-        sizes = np.bincount(self.rule, minlength=len(self.reasons)).tolist()
-        return Counter({reason: size for reason, size in zip(self.reasons, sizes, strict=True) if size})
-
-    def documents_with(self, labels: Sequence[str]) -> Sequence[int]:
-        has_label = np.array([name in labels for name, _ in self.reasons], bool)[self.rule]
-        numbers: list[int] = np.unique(self.corpus.document_of(self.spans.start[has_label])).tolist()
-        return numbers
-
-    def by_document(self) -> Iterator[list[Span]]:
-        return map(self.of_document, range(len(self.corpus.texts)))
+_SURE = 0.8
+"""From this confidence up, a span counts as a `<Label>` for other patterns, and spreads through its document."""
+_MAX_PASSES = 20
+_LOW_PRIOR, _LOW_PRIOR_SIGHTINGS = 0.05, 3
+_RULE_BONUS = 1.0
+"""What a rule's claim adds to the estimate's logit."""
 
 
 def term_rule(text: str) -> str:
@@ -76,44 +42,167 @@ def pattern_rule(pattern: Pattern) -> str:
 class Extractor:
     """Applies rules to one corpus."""
 
-    def __init__(self, rules: Rules, settings: Settings, labeller: Labeller, matcher: Matcher) -> None:
+    def __init__(self, rules: Rules, labeller: Labeller, matcher: Matcher, common_words_size: int) -> None:
         self.rules = rules
         self.corpus = matcher.corpus
         self.matcher = matcher
-        self.labelling: Labelling = labeller.label(rules)
+        self.labelling = labeller.label(rules)
         matcher.set_labels(self.labelling.by_label)
-        common = common_words(self.corpus.language, settings.common_words)
+        common = common_words(self.corpus.language, common_words_size)
         self._is_common = self.corpus.forms_where(
             lambda form: form.word.lower() in common or not any(map(str.isalpha, form.word))
         )
 
     def pattern_spans(self, pattern: Pattern, label: str) -> Spans:
-        """A pattern's matches, less common words, refused terms and what a term labels differently."""
+        """A pattern's matches, less refused terms, what a term labels differently, and common words."""
         labelling = self.labelling
         spans = self.matcher.match(pattern)
-        common = (spans.end - spans.start == 1) & self._is_common[self.corpus.form[spans.start]]
-        free = (spans.count(labelling.is_covered) == 0) & ~common & ~labelling.is_refused(spans, label)
+        free = (spans.count(labelling.is_covered) == 0) & ~labelling.is_refused(spans, label)
+        if not pattern.strict:
+            free &= (spans.end - spans.start > 1) | ~self._is_common[self.corpus.form[spans.start]]
         return spans[free | (labelling.by_label[label].rows_of(spans) >= 0)]
 
-    def find(self) -> Found:
-        """Where patterns overlap, the most precise wins, then the longest span, then the leftmost."""
+    def find(
+        self, settings: ExtractionSettings, learned: Learned, vectors: Callable[[str], Floats] | None = None
+    ) -> Found:
+        """`vectors` gives the corpus's word vectors under an encoder. Without it, no learned weights are used."""
+        terms, least = self._terms(), settings.min_confidence
+        terms = terms[terms.is_binding | (terms.confidence >= least)]
+        priors = self._priors(learned) if settings.priors_add else Claims.concatenate([])
+        by_pattern: dict[Rule, Claims] = {}
+        found = terms
+        for _ in range(_MAX_PASSES):
+            for rule in self.rules.patterns.values():
+                if rule not in by_pattern or rule.pattern.labels:
+                    by_pattern[rule] = self._pattern(rule)
+            claims = Claims.concatenate(list(by_pattern.values()))
+            if settings.priors_remove:
+                claims = claims[claims.is_binding | ~self._is_unlikely(claims, learned)]
+            claims = Claims.concatenate([claims, priors])
+            claims = claims[claims.is_binding | (claims.confidence >= least)]
+            before, found = found, terms.filled_with(claims)
+            if np.array_equal(before.spans.keys, found.spans.keys) and np.array_equal(before.label, found.label):
+                break
+            sure = terms.filled_with(found[found.confidence >= _SURE])
+            self.matcher.set_labels({name: sure.spans[sure.label == n] for n, name in enumerate(self.rules.labels)})
+        if settings.estimate and learned.estimator and vectors and least < 1:
+            weighed = self._weigh(Claims.concatenate([terms, claims]), learned, learned.estimator, vectors, least)
+            found = weighed.filled_with(found[found.is_binding])
+        if settings.spread and learned.spreads:
+            found = self._spread(found, learned, least)
+        return Found(self.corpus, list(self.rules.labels), found)
+
+    def _terms(self) -> Claims:
         labelling = self.labelling
         terms = [self.rules.terms.get(key) for key in labelling.keys]
-        reasons = [(term.label, term_rule(term.text)) if term else ("", "") for term in terms]
-        trust = np.array([term.score if term and term.source == "auto" else 1.0 for term in terms])
-        labelled = labelling.label < len(labelling.labels)
-        parts, rule = [labelling.spans[labelled]], [labelling.term[labelled]]
-        confidence = [trust[rule[0]] * np.array([_CONFIDENCE_OF_FIT[fit] for fit in Fit])[labelling.fit[labelled]]]
-        for accepted in self.rules.patterns.values():
-            parts.append(self.pattern_spans(accepted.pattern, accepted.label))
-            rule.append(np.full(len(parts[-1]), len(reasons)))
-            confidence.append(np.full(len(parts[-1]), accepted.precision))
-            reasons.append((accepted.label, pattern_rule(accepted.pattern)))
-        spans, rules, confidences = (
-            Spans.concatenate(parts),
-            np.concatenate([ints(), *rule]),
-            np.concatenate(confidence),
+        is_binding = np.array([bool(term and term.source != "auto") for term in terms], bool)
+        trust = np.where(is_binding, 1.0, [min(term.score, 0.99) if term else 0 for term in terms])
+        rule = np.array([term_rule(term.text) if term else "" for term in terms], object)
+        confidence = trust[labelling.term] * np.array([_CONFIDENCE_OF_FIT[fit] for fit in Fit])[labelling.fit]
+        claims = Claims.of(
+            labelling.spans, labelling.label, confidence, rule[labelling.term], is_binding[labelling.term]
         )
-        best_first = np.lexsort((spans.start, spans.start - spans.end, -confidences, rules >= len(terms)))
-        kept = without_overlaps(spans, best_first)
-        return Found(self.corpus, spans[kept], rules[kept], confidences[kept], reasons)
+        return claims[labelling.label < len(labelling.labels)]
+
+    def _pattern(self, rule: Rule) -> Claims:
+        spans = self.pattern_spans(rule.pattern, rule.label)
+        label = self.rules.labels.index(rule.label)
+        return Claims.of(spans, label, rule.precision, pattern_rule(rule.pattern), rule.source == "person")
+
+    @cached_property
+    def _possible(self) -> Spans:
+        return possible_spans(self.corpus)
+
+    @cached_property
+    def _cues(self) -> Cues:
+        return Cues(self.matcher.layers, [])
+
+    def _is_allowed(self, claims: Claims) -> Bools:
+        """False where a person has refused the term, or it touches a term that belongs to no label."""
+        labelling = self.labelling
+        shield = labelling.spans[labelling.label == len(labelling.labels)]
+        owner = shield.owners(len(self.corpus))
+        allowed: Bools = (owner[claims.start] < 0) | (owner[claims.start] != owner[claims.end - 1])
+        for number, label in enumerate(self.rules.labels):
+            allowed &= (claims.label != number) | ~labelling.is_refused(claims.spans, label)
+        return allowed
+
+    def _priors(self, learned: Learned) -> Claims:
+        if not learned.priors:
+            return Claims.concatenate([])
+        counts = learned.priors.terms.of(self._cues, self._possible)
+        rows = np.flatnonzero(2 * counts[:, 1:].max(axis=1) > counts.sum(axis=1))
+        label, most, total = counts[rows, 1:].argmax(axis=1), counts[rows, 1:].max(axis=1), counts[rows].sum(axis=1)
+        rule = [f"prior: this label {a} of {b} times" for a, b in zip(most.tolist(), total.tolist(), strict=True)]
+        numbers = ints(map(self.rules.labels.index, learned.labels))
+        claims = Claims.of(self._possible[rows], numbers[label], most / (total + 0.5), rule)
+        return claims[self._is_allowed(claims)]
+
+    def _is_unlikely(self, claims: Claims, learned: Learned) -> Bools:
+        if not learned.priors:
+            return np.zeros(len(claims), bool)
+        counts = learned.priors.terms.of(self._cues, claims.spans)
+        column = self._classes(learned.labels)[claims.label]
+        total, same = counts.sum(axis=1), counts[np.arange(len(claims)), column]
+        unlikely: Bools = (column > 0) & (total >= _LOW_PRIOR_SIGHTINGS) & (same <= _LOW_PRIOR * total)
+        return unlikely
+
+    def _classes(self, labels: Sequence[str]) -> Ints:
+        """For each of the project's labels, its class among these, or 0."""
+        return ints(labels.index(label) + 1 if label in labels else 0 for label in self.rules.labels)
+
+    def _weigh(
+        self, claims: Claims, learned: Learned, estimator: Estimator, vectors: Callable[[str], Floats], least: float
+    ) -> Claims:
+        """Give each possible span its likeliest label, with the rules' claims as further evidence."""
+        spans = Spans.concatenate([self._possible, claims.spans]).distinct()
+        cues = Cues(self.matcher.layers, estimator.layers)
+        more = learned.priors.cues(cues, spans) if learned.priors else {}
+        scene = Scene(cues, vectors(estimator.encoder) - estimator.centre, spans, more)
+        logits = scene.logits(estimator.model)
+        claimed_class = self._classes(estimator.labels)[claims.label]
+        unknown, claims, claimed_class = (
+            claims[claimed_class == 0],
+            claims[claimed_class > 0],
+            claimed_class[claimed_class > 0],
+        )
+        # Each span and class keeps its best claim: a person's rule before any other.
+        cell = spans.rows_of(claims.spans) * logits.shape[1] + claimed_class
+        best = np.lexsort((-claims.confidence, ~claims.is_binding, cell))
+        best = best[run_starts(cell[best])]
+        logits.reshape(-1)[cell[best]] += _RULE_BONUS
+        shares = softmax(logits)
+        rows = np.flatnonzero(shares[:, 1:].max(axis=1) >= least)
+        chosen = shares[rows, 1:].argmax(axis=1) + 1
+        numbers = ints(map(self.rules.labels.index, estimator.labels))
+        weighed = Claims.of(spans[rows], numbers[chosen - 1], shares[rows, chosen], "")
+        weighed = weighed[self._is_allowed(weighed)]
+        weighed = weighed.settled(-weighed.confidence)
+        rows, chosen = spans.rows_of(weighed.spans), self._classes(estimator.labels)[weighed.label]
+        claim = find_sorted(cell[best], rows * logits.shape[1] + chosen)
+        has_rule = claim >= 0
+        weighed.rule[has_rule] = claims.rule[best[claim[has_rule]]]
+        weighed.is_binding[has_rule] = claims.is_binding[best[claim[has_rule]]]
+        reasons = scene.reasons(estimator.model, rows[~has_rule], chosen[~has_rule])
+        weighed.rule[~has_rule] = [f"estimate: {reason}" for reason in reasons]
+        return weighed.filled_with(unknown)
+
+    def _spread(self, found: Claims, learned: Learned, least: float) -> Claims:
+        """An echo fills free room, or replaces a less confident span of the same extent."""
+        sources = found[found.confidence >= _SURE]
+        sources = sources[np.argsort(-sources.confidence, kind="stable")]
+        parts = []
+        for part, rows, spans in echoes(self.corpus, sources.spans, sources.label):
+            rates = {spread.label: spread.precision for spread in learned.spreads if spread.part == part}
+            confidence = (
+                sources.confidence[rows]
+                * np.array([rates.get(name, 0) for name in self.rules.labels])[sources.label[rows]]
+            )
+            rule = f"document: {part} of a span labelled elsewhere in it"
+            parts.append(Claims.of(spans, sources.label[rows], confidence.clip(max=0.99), rule)[confidence >= least])
+        claims = Claims.concatenate(parts)
+        claims = claims[self._is_allowed(claims)]
+        same = found.spans.rows_of(claims.spans)
+        rivals, held = claims[same >= 0], found[same[same >= 0]]
+        better = rivals[~held.is_binding & (rivals.label != held.label) & (rivals.confidence > held.confidence)]
+        return better.longest().filled_with(found).filled_with(claims[same < 0])

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 
 from patternlearn.corpus.documents import Document
-from patternlearn.extraction.extractor import Span
+from patternlearn.extraction.found import Span
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 

@@ -45,6 +45,9 @@ class Evidence(TypedDict, total=False):
     negative: list[tuple[str, int]]
     unlabelled: list[UnlabelledTerm]
 
+    # Of a pattern that was induced from annotated text, whose P and N count right and wrong matches:
+    aligned: list[Example]
+
     # Of a term:
     occurrences: int
     features: list[float]
@@ -68,9 +71,17 @@ class Item:
         return f"{self.kind[0]}-{digest[:12]}"
 
 
+@dataclass
+class Proposal:
+    items: list[Item] = field(default_factory=list)
+    thresholds: dict[str, float] = field(default_factory=dict)
+    """Each label's pattern threshold, after any decay."""
+    notes: dict[str, str] = field(default_factory=dict)
+    """For each label with no items: why, and what to try."""
+
+
 def examples(corpus: Corpus, spans: Spans, statuses: list[Status]) -> list[Example]:
-    sentences = corpus.sentences
-    around = Spans(sentences.start[corpus.sentence[spans.start]], sentences.end[corpus.sentence[spans.end - 1]])
+    around = corpus.sentences_around(spans)
     return [
         Example(*sentence, start, end, status)
         for sentence, (_, start, end), status in zip(

@@ -7,8 +7,8 @@ import numpy as np
 
 from patternlearn.arrays import Bools, Ints, ints, join
 from patternlearn.corpus.columns import Corpus
+from patternlearn.corpus.phrases import Fit, PhraseFinder, PhraseMatches, PhraseTrie
 from patternlearn.corpus.spans import Spans, without_overlaps
-from patternlearn.patterns.phrases import Fit, PhraseFinder, PhraseMatches, PhraseTrie
 from patternlearn.patterns.rules import NO_LABEL, Rules, Term
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 Kind = Literal["word", "lemma", "pos", "tag", "shape", "prefix", "suffix", "layer", "label", "edge"]
 
-SPECIAL = r'\s\[\]<>"&^$:@*+\\'
+SPECIAL = r'\s\[\]<>"&^$:@*+?\\'
 """Characters that need a backslash in a bare word, as the inside of a character class."""
 
 
@@ -41,11 +41,16 @@ class Element(NamedTuple):
     """Constraints that all hold on one span. With none, it is any one token."""
 
     constraints: tuple[Constraint, ...] = ()
-    run: bool = False
-    """Whether it stands for a whole run of such tokens."""
+    repeat: Literal["", "+", "?"] = ""
+    """`+` stands for a whole run of such tokens, and `?` makes it optional."""
 
     def __str__(self) -> str:
-        return ("&".join(map(str, self.constraints)) or "*") + "+" * self.run
+        return ("&".join(map(str, self.constraints)) or "*") + self.repeat
+
+    @property
+    def takes_room(self) -> bool:
+        """Whether every match of it holds a token."""
+        return not self.is_edge and self.repeat != "?"
 
     @property
     def is_edge(self) -> bool:
@@ -81,6 +86,10 @@ class Pattern:
     @property
     def elements(self) -> tuple[Element, ...]:
         return (*self.left, *self.target, *self.right)
+
+    @cached_property
+    def layers(self) -> frozenset[str]:
+        return frozenset(value for part in self.elements for kind, value in part.constraints if kind == "layer")
 
     @cached_property
     def labels(self) -> frozenset[str]:

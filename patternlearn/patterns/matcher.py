@@ -7,7 +7,7 @@ import numpy as np
 
 from patternlearn.arrays import Bools, Ints, ints, join
 from patternlearn.corpus.columns import Corpus
-from patternlearn.corpus.layers import LAYERS
+from patternlearn.corpus.layers import Layers
 from patternlearn.corpus.spans import Spans, runs
 from patternlearn.corpus.tokenizer import normal_word
 from patternlearn.patterns.language import Constraint, Element, Pattern
@@ -56,10 +56,10 @@ class SpanSet:
 
 
 class Matcher:
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: Corpus, layers: Layers | None = None) -> None:
         self.corpus = corpus
+        self.layers = layers or Layers(corpus)
         self._labelled: Mapping[str, Spans] = {}
-        self._layers: dict[str, Spans] = {}
         self._fixed: dict[Element, TokenSet | SpanSet] = {}
         self._label_dependent: dict[Element, TokenSet | SpanSet] = {}
 
@@ -68,16 +68,11 @@ class Matcher:
         self._labelled = labelled
         self._label_dependent = {}
 
-    def layer(self, name: str) -> Spans:
-        if name not in self._layers:
-            self._layers[name] = LAYERS[name](self.corpus).distinct()
-        return self._layers[name]
-
     def match(self, pattern: Pattern) -> Spans:
         """Every span that the target covers, in order. They may overlap."""
         elements = pattern.elements
         first, last = len(pattern.left), len(pattern.left) + len(pattern.target)
-        anchor = min((n for n, part in enumerate(elements) if not part.is_edge), key=lambda n: self._size(elements[n]))
+        anchor = min((n for n, part in enumerate(elements) if part.takes_room), key=lambda n: self._size(elements[n]))
         spans = self.occurrences(elements[anchor]).spans()
         # Rows: the left and right ends of what has matched so far, then the target's start and end.
         state = np.stack([spans.start, spans.end, spans.start, spans.end])
@@ -99,6 +94,9 @@ class Matcher:
             state[side] = places
             if in_target:
                 state[2 + side] = places
+            if elements[number].repeat == "?":
+                # Or each optional element in a row could double the rows.
+                state = np.unique(state, axis=1)
         return Spans(state[2], state[3]).distinct()
 
     def step(self, element: Element, places: Ints, direction: int) -> tuple[Ints, Ints]:
@@ -108,6 +106,8 @@ class Matcher:
         if element.is_edge:
             return rows, places[rows]
         found, beyond = self.occurrences(element).step(places[rows], direction)
+        if element.repeat == "?":
+            return np.concatenate([np.arange(len(places)), rows[found]]), np.concatenate([places, beyond])
         return rows[found], beyond
 
     def skip(self, places: Ints, direction: int) -> tuple[Ints, Ints]:
@@ -134,12 +134,14 @@ class Matcher:
         tests = [self._forms(part) for part in element.constraints if part.kind not in ("label", "layer")]
         forms = np.logical_and.reduce([np.ones(len(corpus.forms), bool), *tests])
         layers = [
-            self.layer(value) if kind == "layer" else self._labelled.get(value, Spans(ints(), ints()))
+            self.layers[value] if kind == "layer" else self._labelled.get(value, Spans(ints(), ints()))
             for kind, value in element.constraints
             if kind in ("label", "layer")
         ]
         if not layers:
-            return SpanSet(runs(forms[corpus.form], corpus.breaks)) if element.run else TokenSet(corpus, forms)
+            return (
+                SpanSet(runs(forms[corpus.form], corpus.breaks)) if element.repeat == "+" else TokenSet(corpus, forms)
+            )
         spans = layers[0]
         for layer in layers[1:]:
             spans = spans[layer.rows_of(spans) >= 0]

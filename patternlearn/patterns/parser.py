@@ -3,7 +3,6 @@
 import re
 from typing import cast
 
-from patternlearn.corpus.layers import LAYERS
 from patternlearn.errors import InputError
 from patternlearn.patterns.language import (
     SENTENCE_END,
@@ -51,6 +50,8 @@ class _Parser:
         if not self.take(r"\[X(?=[\s:@\]])"):
             raise self.error("expected the target, such as [X] or [X:noun].")
         target = self.elements() or [Element()]
+        if not any(part.takes_room for part in target):
+            raise self.error("the target needs an element that is not optional.")
         if not self.take(r"\]"):
             raise self.error("expected ] to close the target.")
         right = self.elements() + [SENTENCE_END] * self.take(r"\$\s*")
@@ -66,7 +67,7 @@ class _Parser:
                 constraints.append(self.constraint())
             if self.at(r"\+") and any(kind in ("label", "layer") for kind, _ in constraints):
                 raise self.error("+ repeats tokens, not labels or layers.")
-            found.append(Element(tuple(constraints), self.take(r"\+")))
+            found.append(Element(tuple(constraints), "+" if self.take(r"\+") else "?" if self.take(r"\?") else ""))
             if not self.at(r"[\s\[\]]|\Z"):
                 raise self.error("expected a space. Write a backslash before a mark that is meant as text.")
         return found
@@ -77,8 +78,6 @@ class _Parser:
             raise self.error('expected a word, "a quoted word", :tag, <Label> or @layer.')
         kind = cast(Kind, found.lastgroup)
         value = re.sub(r"\\(.)", r"\1", found[kind], flags=re.DOTALL)
-        if kind == "layer" and value not in LAYERS:
-            raise self.error(f"there is no layer @{value}. The layers are: {', '.join(LAYERS)}.")
         self.position = found.end()
         return Constraint("tag" if kind == "pos" and value.isupper() else kind, value)
 

@@ -53,6 +53,8 @@ class Rules:
     """Keys of terms with a wrong boundary: never proposed or labelled, but not negatives."""
     patterns: dict[tuple[str, Pattern], Rule] = field(default_factory=dict)
     rejected_patterns: set[tuple[str, Pattern]] = field(default_factory=set)
+    word_lists: dict[str, list[str]] = field(default_factory=dict)
+    """The user's own layers: term keys, by name."""
 
     def copy(self) -> "Rules":
         return Rules(**{name: copy(part) for name, part in vars(self).items()})

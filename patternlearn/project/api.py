@@ -1,33 +1,41 @@
 """The public API. The command line and the pages do everything through it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, tee
+from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
-from patternlearn.bootstrap.settings import Settings
+from patternlearn.alignment.settings import TOKEN_LAYERS
 from patternlearn.corpus.annotation import untagged
-from patternlearn.corpus.documents import Document
+from patternlearn.corpus.documents import Document, as_documents
+from patternlearn.corpus.layers import BUILT_IN
 from patternlearn.corpus.models import ENGLISH
-from patternlearn.corpus.shards import annotate_shards, split_into_shards
+from patternlearn.corpus.shards import split_into_shards
+from patternlearn.corpus.tokenizer import term_key
 from patternlearn.errors import InputError
-from patternlearn.extraction.extractor import Extractor, Found, Span
+from patternlearn.evaluation.metrics import Score, score
+from patternlearn.extraction.found import Found, Span
 from patternlearn.extraction.writers import to_csv
-from patternlearn.patterns.items import Item
-from patternlearn.patterns.labelling import Labeller
-from patternlearn.patterns.matcher import Matcher
+from patternlearn.patterns.items import Example, Item, examples
 from patternlearn.patterns.parser import parse_pattern
 from patternlearn.patterns.rules import NO_LABEL, Rule, Term
 from patternlearn.progress import Progress, silent
 from patternlearn.project.creation import create_folder
 from patternlearn.project.decisions import Decision, entries
+from patternlearn.project.extracting import extractor, find_in_corpus, find_in_new_text
+from patternlearn.project.inducing import alignable, run_induction
 from patternlearn.project.rounds import next_step, run_unattended, undecided
 from patternlearn.project.seeding import KeyedSeed, SeedHits, seed_hits, settle_seeds
+from patternlearn.project.settings import Settings
 from patternlearn.project.state import Step, new_action
 from patternlearn.project.store import Event, Store
 from patternlearn.project.workspace import Workspace
+
+if TYPE_CHECKING:
+    from patternlearn.alignment.explanation import Excerpt
 
 
 class Match(NamedTuple):
@@ -42,7 +50,6 @@ class Project:
     def __init__(self, folder: str | PathLike[str]) -> None:
         self.folder = Path(folder)
         self._space = Workspace(self.folder)
-        self._found: tuple[int, Found] | None = None
 
     @classmethod
     def create(
@@ -56,7 +63,7 @@ class Project:
         progress: Progress = silent,
     ) -> Self:
         """Store a new project. `settings` may name a preset. Indexing waits for `index` or for the first use."""
-        given = [Document(str(n), part) if isinstance(part, str) else part for n, part in enumerate(documents, 1)]
+        given = list(as_documents(documents))
         chosen = Settings.preset(settings) if isinstance(settings, str) else settings
         create_folder(Path(folder), given, seeds, chosen, pipeline, progress)
         return cls(folder)
@@ -79,6 +86,10 @@ class Project:
         self._space.index(progress)
 
     @property
+    def pipeline(self) -> str:
+        return self._space.pipeline
+
+    @property
     def is_indexed(self) -> bool:
         return self._space.is_indexed
 
@@ -93,7 +104,7 @@ class Project:
     def set_background(self, documents: Iterable[Document | str]) -> None:
         """Give the feature DN other text from the same field. Only its word counts are kept."""
         counts: Counter[str] = Counter()
-        for shard in split_into_shards(part if isinstance(part, str) else part.text for part in documents):
+        for shard in split_into_shards(document.text for document in as_documents(documents)):
             corpus = untagged(shard, self._space.language)
             for form, count in zip(corpus.forms, corpus.form_counts.tolist(), strict=True):
                 counts[form.word] += count
@@ -124,6 +135,16 @@ class Project:
         self._record("seeds", {"terms": keyed, "warnings": warnings})
         return warnings
 
+    def add_word_list(self, name: str, terms: Iterable[str]) -> None:
+        """Make `@name` a layer, for patterns and for alignment. A list of the same name is replaced."""
+        if not re.fullmatch(r"\w{1,40}", name) or name in (*BUILT_IN, *TOKEN_LAYERS, "edges", "labels"):
+            raise InputError(
+                f"{name!r} cannot name a word list. Use letters, digits and _, and no built-in layer's name."
+            )
+        if not (keys := sorted({term_key(term, self._space.language) for term in terms} - {""})):
+            raise InputError("The word list is empty. Give one term a line.")
+        self._record("word_list", {"name": name, "keys": keys})
+
     def seed_hits(self) -> list[SeedHits]:
         with self._space.lock:
             terms = self._space.state().rules.terms
@@ -145,6 +166,36 @@ class Project:
         settings = self.settings.changed(**{name: value for name, value in overrides.items() if value is not None})
         self.index(progress)
         return run_unattended(self._space, rounds, settings, progress)
+
+    def induce(self, *, accept: bool = True, progress: Progress = silent) -> Step:
+        """Learn patterns and priors from the annotated documents, by alignment. The patterns become a step.
+
+        Those that reach `min_precision` are accepted, unless `accept` is off.
+        """
+        run_induction(self._space, accept, progress)
+        return self.steps[-1]
+
+    def examples(self) -> dict[str, list[Example]]:
+        """The spans that could be aligned, by label: the annotated ones or, without any, those of the terms."""
+        return alignable(self._space)[1]
+
+    def excerpt(self, first: Example, second: Example) -> "Excerpt":
+        """Two examples' sentences with all their layers, ready to be aligned."""
+        from patternlearn.alignment.explanation import Excerpt
+
+        with self._space.lock:
+            places = [(example.document, example.start, example.end) for example in (first, second)]
+            targets, _ = self._space.corpus().locate(places)
+            return Excerpt.of_corpus(self._space.layers(), alignable(self._space)[0], targets)
+
+    def search(self, pattern: str, limit: int = 20) -> tuple[int, list[Example]]:
+        """How often a pattern matches the corpus, and some of its matches."""
+        with self._space.lock:
+            matcher = self._space.matcher()
+            matcher.set_labels(alignable(self._space)[0])
+            spans = matcher.match(parse_pattern(pattern))
+            shown = spans[:: len(spans) // limit + 1]
+            return len(spans), examples(matcher.corpus, shown, ["unlabelled"] * len(shown))
 
     def queue(self, limit: int | None = None) -> list[Item]:
         """The undecided items of the present step, best first in each label. Takes the next step if there are none."""
@@ -173,10 +224,10 @@ class Project:
         last = {step.kind: step.notes for step in self.steps[-2:]}
         return [f"{label}: {why}" for label, why in last.get("pattern", {}).items() if label in last.get("term", {})]
 
-    def candidates(self, step: Step) -> list[Item]:
+    def candidates(self, step: Step, first: int = 0, limit: int = -1) -> list[Item]:
         """A step's items, with their evidence as it was then."""
         with self._space.transaction() as store:
-            return store.candidates(step.number)
+            return store.candidates(step.number, first, limit)
 
     # Decisions
 
@@ -192,6 +243,9 @@ class Project:
                 try:
                     step, item = self._find(store, decision.id)
                     made += entries(decision, item, step, space.log.state.rules.labels, space.language)
+                    if item.kind == "pattern" and decision.text:
+                        # A pattern with an unknown layer would stop every later extraction.
+                        space.matcher().match(parse_pattern(decision.text))
                 except InputError as error:
                     raise InputError(f"{decision.place}: {error}" if decision.place else str(error)) from None
             if made and action not in space.log.actions:
@@ -247,39 +301,29 @@ class Project:
             with space.transaction() as store:
                 _, item = self._find(store, item_id)
             if item.kind == "pattern":
-                spans = self._extractor().pattern_spans(parse_pattern(item.content), item.label)
+                spans = extractor(space).pattern_spans(parse_pattern(item.content), item.label)
             else:
-                spans = space.learner().labeller.spans_if_accepted(space.log.state.rules, item.content, item.label)
+                spans = space.labeller().spans_if_accepted(space.log.state.rules, item.content, item.label)
             documents = self.documents
             return [Match(documents[number].id, start, end) for number, start, end in space.corpus().offsets(spans)]
 
     def found(self) -> Found:
         """The spans of the project's own corpus."""
-        with self._space.lock:
-            self._space.state()
-            if self._found is None or self._found[0] != self._space.log.last:
-                self._found = self._space.log.last, self._extractor().find()
-            return self._found[1]
+        return find_in_corpus(self._space, rules_only=False)
 
     def extract(
         self, documents: Iterable[Document | str] | None = None, *, rules_only: bool = False
     ) -> Iterator[tuple[Document, list[Span]]]:
         """Each document with its spans: of new text, a few shards at a time, or of the project's corpus."""
         if documents is None:
-            yield from zip(self.documents, self.found().by_document(), strict=True)
-            return
-        with self._space.lock:
-            state = self._space.state()
-            rules, settings = state.rules.copy(), state.settings
-        given, read = tee(Document(str(n), d) if isinstance(d, str) else d for n, d in enumerate(documents, 1))
-        for corpus in annotate_shards(split_into_shards(d.text for d in read), self._space.pipeline):
-            extractor = Extractor(rules, settings, Labeller(corpus, fuzzy=settings.fuzzy), Matcher(corpus))
-            for spans in extractor.find().by_document():
-                yield next(given), spans
+            return zip(self.documents, find_in_corpus(self._space, rules_only).by_document(), strict=True)
+        return find_in_new_text(self._space, as_documents(documents), rules_only)
 
-    def _extractor(self) -> Extractor:
-        learner, state = self._space.learner(), self._space.log.state
-        return Extractor(state.rules, state.settings, learner.labeller, learner.matcher)
+    def evaluate(self, documents: Iterable[Document], *, rules_only: bool = False) -> list[Score]:
+        """Precision, recall and F1 in per cent on annotated documents, by exact span and by token."""
+        if not (annotated := [document for document in documents if document.spans is not None]):
+            raise InputError("None of the documents is annotated. Give JSONL with `spans`, CoNLL or PubTator.")
+        return score(self.extract(annotated, rules_only=rules_only))
 
     def _find(self, store: Store, item_id: str) -> tuple[int | None, Item]:
         if shown := store.last_shown(item_id):

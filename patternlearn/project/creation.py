@@ -6,13 +6,13 @@ import uuid
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from patternlearn.bootstrap.settings import Settings
 from patternlearn.corpus.annotation import check_language, language_of
 from patternlearn.corpus.documents import Document
 from patternlearn.corpus.models import locate_pipeline
 from patternlearn.errors import InputError
 from patternlearn.progress import Progress
 from patternlearn.project.seeding import require_a_hit, settle_seeds
+from patternlearn.project.settings import Settings
 from patternlearn.project.store import create_file, transaction
 
 

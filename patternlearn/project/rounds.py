@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from patternlearn.bootstrap.settings import Settings
 from patternlearn.errors import InputError
-from patternlearn.patterns.items import Item, ItemKind
+from patternlearn.patterns.items import Item, ItemKind, Proposal
+from patternlearn.patterns.language import Pattern
 from patternlearn.progress import Progress
 from patternlearn.project.decisions import entry
-from patternlearn.project.state import new_action
+from patternlearn.project.settings import Settings
+from patternlearn.project.state import StepKind, new_action
 from patternlearn.project.store import Store
 from patternlearn.project.workspace import Workspace
 
@@ -22,9 +23,31 @@ def take_step(
     learner = space.learner()
     if kind == "pattern":
         same_measure = state.steps and state.steps[-1].settings["measure"] == settings.measure
-        proposal = learner.propose_patterns(state.rules, settings, state.thresholds if same_measure else {})
+        thresholds = state.thresholds if same_measure else {}
+        proposal = learner.propose_patterns(state.rules, settings, thresholds, _aligned_contexts(space, settings))
     else:
         proposal = learner.propose_terms(state.rules, settings)
+    record_step(space, store, number, kind, proposal, settings, action)
+    return proposal.items
+
+
+def _aligned_contexts(space: Workspace, settings: Settings) -> dict[str, list[Pattern]]:
+    if not settings.aligned_patterns:
+        return {}
+    from patternlearn.alignment.grids import Annotations
+    from patternlearn.alignment.proposals import aligned_contexts
+
+    labelled = space.labeller().label(space.log.state.rules).by_label
+    annotations = Annotations(space.layers(), labelled, settings)
+    return {
+        label: aligned_contexts(annotations, spans, settings, settings.aligned_patterns)
+        for label, spans in labelled.items()
+    }
+
+
+def record_step(
+    space: Workspace, store: Store, number: int, kind: StepKind, proposal: Proposal, settings: Settings, action: str
+) -> None:
     data = {
         "round": number,
         "kind": kind,
@@ -35,20 +58,20 @@ def take_step(
         "corpus": space.corpus_version,
     }
     store.add_candidates(space.record(store, "step", data, action), proposal.items)
-    return proposal.items
 
 
 def next_step(space: Workspace, store: Store, action: str) -> list[Item]:
     state = space.log.state
     if state.steps and state.steps[-1].kind == "pattern":
         return take_step(space, store, state.round, "term", state.settings, action)
-    return take_step(space, store, _next_round(space), "pattern", state.settings, action)
+    return take_step(space, store, next_round(space), "pattern", state.settings, action)
 
 
-def _next_round(space: Workspace) -> int:
+def next_round(space: Workspace) -> int:
     """A round in which nothing was decided is run again under its number."""
     state = space.log.state
-    return state.round + 1 if state.last_decided_round == state.round else state.round
+    is_spent = state.last_decided_round == state.round or state.steps[-1].kind == "aligned"
+    return state.round + 1 if is_spent else state.round
 
 
 def undecided(space: Workspace, store: Store) -> list[Item]:
@@ -79,18 +102,18 @@ def run_unattended(space: Workspace, rounds: int | None, settings: Settings, pro
     for done in range(limit):
         progress("Learning", done, limit)
         with space.transaction(write=True) as store:
-            number = _next_round(space)
+            number = next_round(space)
             patterns = take_step(space, store, number, "pattern", settings, action)
-            _accept(space, store, patterns, action)
+            accept_items(space, store, patterns, action)
             terms = take_step(space, store, number, "term", settings, action)
-            _accept(space, store, terms, action)
+            accept_items(space, store, terms, action)
         if not patterns and not terms:
             return done
     progress("Learning", limit, limit)
     return limit
 
 
-def _accept(space: Workspace, store: Store, items: Sequence[Item], action: str) -> None:
+def accept_items(space: Workspace, store: Store, items: Sequence[Item], action: str) -> None:
     if items:
         step = space.log.state.steps[-1].number
         space.record(

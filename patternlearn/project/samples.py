@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from patternlearn.bootstrap.settings import Settings
 from patternlearn.corpus.readers import read_documents
 from patternlearn.corpus.seeds import read_seeds
 from patternlearn.errors import InputError
 from patternlearn.progress import Progress, silent
 from patternlearn.project.api import Project
+from patternlearn.project.settings import Settings
 from patternlearn.project.shelf import SITE
 
 
@@ -26,6 +26,12 @@ SAMPLES = {
         "posts.jsonl",
         Settings.preset("default"),
     ),
+    "news": Sample(
+        "News wire",
+        "Made-up annotated news. Induce patterns by aligning its names.",
+        "articles.jsonl",
+        Settings.preset("default").changed(min_support=3),
+    ),
     "animals": Sample(
         "Animals",
         "A few sentences, small enough to check the paper's measure by hand.",
@@ -40,5 +46,5 @@ def create_sample(name: str, folder: Path, progress: Progress = silent) -> Proje
         raise InputError(f"There is no sample {name!r}. Choose from: {', '.join(SAMPLES)}.")
     source = SITE / "sample_data" / name
     documents = read_documents(source / SAMPLES[name].file, split="line").documents
-    seeds = read_seeds(source / "seeds.csv")
+    seeds = read_seeds(source / "seeds.csv") if (source / "seeds.csv").exists() else []
     return Project.create(folder, documents, seeds, settings=SAMPLES[name].settings, progress=progress)

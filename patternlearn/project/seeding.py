@@ -10,10 +10,10 @@ from rapidfuzz.process import Matcher as StringMatcher
 
 from patternlearn.corpus.annotation import untagged
 from patternlearn.corpus.columns import Corpus
+from patternlearn.corpus.phrases import PhraseFinder, PhraseTrie
 from patternlearn.corpus.shards import split_into_shards
 from patternlearn.corpus.tokenizer import term_key
 from patternlearn.errors import InputError
-from patternlearn.patterns.phrases import PhraseFinder, PhraseTrie
 from patternlearn.patterns.rules import NO_LABEL
 
 MAX_LABELS = 200

@@ -2,22 +2,24 @@
 
 import uuid
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from patternlearn.bootstrap.settings import Settings
-from patternlearn.patterns.items import Item, ItemKind
+from patternlearn.patterns.items import Item
 from patternlearn.patterns.parser import parse_pattern
 from patternlearn.patterns.rules import Rule, Rules, Term
+from patternlearn.project.settings import Settings
 from patternlearn.project.store import Event
+
+StepKind = Literal["pattern", "term", "aligned"]
 
 
 class Step(NamedTuple):
-    """Half of a round: its patterns, or its terms."""
+    """Half of a round: its patterns, or its terms. An induction's aligned patterns are a step too."""
 
     number: int
     """Its place in the log."""
     round: int
-    kind: ItemKind
+    kind: StepKind
     size: int
     thresholds: dict[str, float]
     notes: dict[str, str]
@@ -34,6 +36,8 @@ class State:
     verdicts: dict[str, str] = field(default_factory=dict)
     """By item id."""
     last_decided_round: int = 0
+    learned: str = ""
+    """The name of the stored priors and weights."""
 
     @property
     def round(self) -> int:
@@ -55,6 +59,10 @@ class State:
                 self.background = data["counts"]
             case "seeds":
                 self._add_seeds(data["terms"])
+            case "word_list":
+                self.rules.word_lists[data["name"]] = data["keys"]
+            case "induction":
+                self._begin_induction(data)
             case "step":
                 fields = {name: data[name] for name in Step._fields[1:]}
                 self.steps.append(Step(event.number, **fields))
@@ -65,6 +73,15 @@ class State:
                     self.verdicts[decision["id"]] = decision["verdict"]
                     decide = self._decide_term if decision["kind"] == "term" else self._decide_pattern
                     decide(decision, data["source"])
+
+    def _begin_induction(self, data: dict[str, Any]) -> None:
+        """It replaces what an earlier induction accepted by itself."""
+        rules = self.rules
+        rules.labels += [label for label in data["labels"] if label not in rules.labels]
+        rounds = {step.round for step in self.steps if step.kind == "aligned"}
+        for key in [key for key, rule in rules.patterns.items() if rule.source == "auto" and rule.round in rounds]:
+            del self.verdicts[rules.patterns.pop(key).item.id]
+        self.learned = data["learned"]
 
     def _add_seeds(self, seeds: list[tuple[str, str, str]]) -> None:
         rules = self.rules

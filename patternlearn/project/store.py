@@ -1,14 +1,19 @@
 """The SQLite file: documents, the append-only log, and the candidates that each step showed."""
 
 import getpass
+import io
 import json
 import sqlite3
+import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from patternlearn.cache import Arrays
 from patternlearn.corpus.documents import Document, GoldSpan
 from patternlearn.errors import InputError, StorageError
 from patternlearn.patterns.items import Item
@@ -62,6 +67,19 @@ class Store:
     def set_fact(self, name: str, value: object) -> None:
         self.sql.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, json.dumps(value)])
 
+    def put_arrays(self, arrays: Arrays) -> str:
+        """Keep learned arrays, and return the name to ask for them by."""
+        file = io.BytesIO()
+        np.savez_compressed(file, allow_pickle=False, **arrays)
+        name = f"arrays-{uuid.uuid4().hex}"
+        self.sql.execute("INSERT INTO facts VALUES (?, ?)", [name, file.getvalue()])
+        return name
+
+    def arrays(self, name: str) -> Arrays:
+        (content,) = self.sql.execute("SELECT value FROM facts WHERE name = ?", [name]).fetchone()
+        with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
+            return dict(arrays)
+
     def add_documents(self, documents: Iterable[Document]) -> None:
         rows = ((json.dumps(d.id), d.text, json.dumps(d.spans), json.dumps(d.columns, default=str)) for d in documents)
         self.sql.executemany("INSERT INTO documents (id, text, spans, columns) VALUES (?, ?, ?, ?)", rows)
@@ -72,7 +90,7 @@ class Store:
     def documents(self) -> list[Document]:
         rows = self.sql.execute("SELECT id, text, spans, columns FROM documents ORDER BY number")
         return [
-            Document(json.loads(id_), text, tuple(map(GoldSpan._make, json.loads(spans))), json.loads(columns))
+            Document(json.loads(id_), text, _gold(json.loads(spans)), json.loads(columns))
             for id_, text, spans, columns in rows
         ]
 
@@ -103,8 +121,9 @@ class Store:
         )
         self.sql.executemany("INSERT INTO candidates VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
-    def candidates(self, step: int) -> list[Item]:
-        rows = self.sql.execute(f"SELECT {_ITEM}, evidence FROM candidates WHERE step = ? ORDER BY rank", [step])
+    def candidates(self, step: int, first: int = 0, limit: int = -1) -> list[Item]:
+        query = f"SELECT {_ITEM}, evidence FROM candidates WHERE step = ? AND rank >= ? ORDER BY rank LIMIT ?"
+        rows = self.sql.execute(query, [step, first, limit])
         return [_item(row) for row in rows]
 
     def last_shown(self, item_id: str) -> tuple[int, Item] | None:
@@ -112,6 +131,10 @@ class Store:
         query = f"SELECT step, {_ITEM}, evidence FROM candidates WHERE id = ? ORDER BY step DESC LIMIT 1"
         row = self.sql.execute(query, [item_id]).fetchone()
         return (row[0], _item(row[1:])) if row else None
+
+
+def _gold(spans: list[Any] | None) -> tuple[GoldSpan, ...] | None:
+    return None if spans is None else tuple(map(GoldSpan._make, spans))
 
 
 def _item(row: Sequence[Any]) -> Item:

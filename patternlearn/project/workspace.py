@@ -1,22 +1,30 @@
 """An open project's working parts: its log, kept in step with the file, and its corpus and learner, loaded once."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from patternlearn.cache import Cache
 from patternlearn.corpus.annotation import language_of
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document
+from patternlearn.corpus.encoder import Embeddings
+from patternlearn.corpus.layers import Layers, given_layers
 from patternlearn.corpus.shards import ANNOTATION_VERSION, index_corpus
+from patternlearn.estimation.learned import Learned
+from patternlearn.patterns.labelling import Labeller
+from patternlearn.patterns.matcher import Matcher
 from patternlearn.progress import Progress, silent
 from patternlearn.project.state import Log, State
 from patternlearn.project.store import Store, transaction
 
 if TYPE_CHECKING:
     from patternlearn.bootstrap.learner import Learner
+
+
+Part = TypeVar("Part")
 
 
 class Workspace:
@@ -26,10 +34,8 @@ class Workspace:
         self.lock = threading.RLock()
         self.log = Log()
         self._corpus_version = ""
-        self._corpus: Corpus | None = None
-        self._documents: list[Document] | None = None
-        self._learner: Learner | None = None
-        self._background: dict[str, int] = {}
+        self._store: Store | None = None
+        self._parts: dict[str, tuple[object, Any]] = {}
         with self.transaction() as store:
             self.id: str = store.fact("id")
             self.pipeline: str = store.fact("pipeline")
@@ -39,22 +45,27 @@ class Workspace:
     def transaction(self, *, write: bool = False) -> Iterator[Store]:
         """Inside it the log is up to date, whatever other processes have written."""
         with self.lock:
+            if self._store and not write:
+                yield self._store
+                return
             committed = None
             try:
                 with transaction(self.folder, write=write) as store:
                     self._catch_up(store)
-                    committed = self.log.last
+                    committed, self._store = self.log.last, store
                     yield store
             except BaseException:
                 # The log in memory may hold events that were just rolled back.
                 if self.log.last != committed:
                     self.log = Log()
                 raise
+            finally:
+                self._store = None
 
     def _catch_up(self, store: Store) -> None:
         self.log.extend(store.events(self.log.last))
         if (version := store.fact("corpus_version")) != self._corpus_version:
-            self._corpus_version, self._corpus, self._documents, self._learner = version, None, None, None
+            self._corpus_version, self._parts = version, {}
 
     def record(self, store: Store, kind: str, data: dict[str, Any], action: str) -> int:
         number = store.append(kind, data, action)
@@ -69,31 +80,58 @@ class Workspace:
     def corpus_version(self) -> str:
         return f"{self._corpus_version}.{ANNOTATION_VERSION}"
 
-    def documents(self) -> list[Document]:
+    def part(self, name: str, basis: object, make: Callable[[], Part]) -> Part:
+        """Something that is slow to make, made again only when its basis or the corpus has changed."""
+        with self.lock:
+            if name not in self._parts or self._parts[name][0] != basis:
+                self._parts[name] = basis, make()
+            part: Part = self._parts[name][1]
+            return part
+
+    def _read(self, read: Callable[[Store], Part]) -> Part:
         with self.transaction() as store:
-            if self._documents is None:
-                self._documents = store.documents()
-            return self._documents
+            return read(store)
+
+    def documents(self) -> list[Document]:
+        return self.part("documents", None, lambda: self._read(Store.documents))
 
     def corpus(self, progress: Progress = silent) -> Corpus:
-        with self.lock:
-            if self._corpus is None:
-                with self.transaction() as store:
-                    texts = store.texts()
-                self._corpus = index_corpus(texts, self.pipeline, self.cache, progress)
-            return self._corpus
+        return self.part(
+            "corpus", None, lambda: index_corpus(self._read(Store.texts), self.pipeline, self.cache, progress)
+        )
+
+    def layers(self) -> Layers:
+        lists = dict(self.log.state.rules.word_lists)
+        return self.part(
+            "layers", lists, lambda: Layers(self.corpus(), lists, given_layers(self.corpus(), self.documents()))
+        )
+
+    def matcher(self) -> Matcher:
+        return self.part("matcher", self.layers(), lambda: Matcher(self.corpus(), self.layers()))
+
+    def labeller(self) -> Labeller:
+        fuzzy = self.log.state.settings.fuzzy
+        return self.part("labeller", fuzzy, lambda: Labeller(self.corpus(), fuzzy=fuzzy))
+
+    def embeddings(self, encoder: str) -> Embeddings:
+        return self.part("embeddings", encoder, lambda: Embeddings(encoder, self.cache))
+
+    def learned(self) -> Learned:
+        name = self.log.state.learned
+        return self.part(
+            "learned", name, lambda: Learned.from_arrays(self._read(lambda s: s.arrays(name))) if name else Learned()
+        )
 
     def learner(self) -> "Learner":
-        from patternlearn.bootstrap.learner import Learner
+        from patternlearn.bootstrap.learner import INDEXED_SETTINGS, Learner
 
-        with self.lock:
-            state = self.log.state
-            if not self._learner or not self._learner.serves(state.settings) or self._background != state.background:
-                self._background = state.background
-                self._learner = Learner(
-                    self.corpus(), state.settings, self.cache, self.corpus_version, state.background
-                )
-            return self._learner
+        state, matcher, labeller = self.log.state, self.matcher(), self.labeller()
+        basis = matcher, labeller, state.background, state.settings.model_dump(include=INDEXED_SETTINGS)
+        return self.part(
+            "learner",
+            basis,
+            lambda: Learner(matcher, labeller, state.settings, self.cache, self.corpus_version, state.background),
+        )
 
     @property
     def is_indexed(self) -> bool:
@@ -104,6 +142,7 @@ class Workspace:
         with self.lock:
             self.state()
             self.corpus(progress)
-            self.learner().prepare(progress)
+            if self.log.state.rules.terms:
+                self.learner().prepare(progress)
             if not self.is_indexed:
                 self.cache.save(f"indexed-{self.corpus_version}", {})

@@ -1,0 +1,1 @@
+"""Inducing patterns by aligning annotation grids (Meng, Morioka & Elbers)."""

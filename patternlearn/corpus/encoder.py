@@ -1,0 +1,125 @@
+"""Embeddings of words and phrases, from a sentence encoder in ONNX form."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from patternlearn.arrays import Floats
+from patternlearn.cache import Cache, pack_text, unpack_text
+from patternlearn.errors import InputError
+from patternlearn.progress import Progress, silent
+
+DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
+NO_ENCODER = "none"
+
+_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+_MAX_PIECES = 32
+_TEXTS_A_TASK = 250
+
+
+def locate_encoder(name: str, progress: Progress = silent, *, may_download: bool = False) -> list[Path]:
+    """The files of a folder, or of `OWNER/MODEL[@REVISION]` on Hugging Face. Only the default is fetched unasked."""
+    if Path(name).is_dir():
+        if missing := [file for file in _FILES if not (Path(name) / file).is_file()]:
+            raise InputError(f"The encoder's folder {name} has no {missing[0]}.")
+        return [Path(name) / file for file in _FILES]
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    model, _, revision = name.partition("@")
+    try:
+        stored = [try_to_load_from_cache(model, file, revision=revision or None) for file in _FILES]
+        if all(isinstance(path, str) for path in stored):
+            return [Path(str(path)) for path in stored]
+        if may_download or name == DEFAULT_ENCODER:
+            progress("Downloading the encoder", 0, 1)
+            return [Path(hf_hub_download(model, file, revision=revision or None)) for file in _FILES]
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"Could not download the encoder {model} ({type(error).__name__}). Connect to the internet once, or put "
+            f"its {' and '.join(_FILES)} in a folder and name that as the encoder, or use the encoder {NO_ENCODER}."
+        ) from error
+    raise InputError(f"This project uses the encoder {name}. To download it, run `patternlearn fetch {name}`.")
+
+
+class _Encoder:
+    def __init__(self, name: str) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        vocabulary, weights = locate_encoder(name)
+        tokenizer = Tokenizer.from_file(vocabulary)
+        tokenizer.padding = None
+        self.tokenizer = tokenizer.compile()
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self.session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        self.inputs = [node.name for node in self.session.get_inputs()]
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        vectors = []
+        # One at a time: a quantised model scales by its whole batch, so a text's vector would depend on the others.
+        for encoding in self.tokenizer.encode_batch(list(texts)):
+            ids = np.array([list(encoding.ids)[:_MAX_PIECES]], np.int64)
+            given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+            vectors.append(self.session.run(None, {name: given[name] for name in self.inputs})[0][0].mean(axis=0))
+        stacked: Floats = np.array(vectors)
+        stacked /= np.linalg.norm(stacked, axis=1, keepdims=True)
+        return stacked.astype(np.float16)
+
+
+_encoder = cache(_Encoder)
+
+
+class Embeddings:
+    """Unit vectors of texts. Each is computed once, and kept in the cache."""
+
+    def __init__(self, encoder: str, cache: Cache = Cache()) -> None:  # noqa: B008
+        self.encoder = encoder
+        self._cache = cache
+        self._name = f"embeddings-{hashlib.sha256(encoder.encode()).hexdigest()[:12]}"
+        self._rows: dict[str, int] = {}
+        self._vectors: Floats | None = None
+
+    def of(self, texts: Sequence[str], progress: Progress = silent) -> Floats:
+        if self.encoder == NO_ENCODER:
+            return np.zeros((len(texts), 0), np.float32)
+        self._load()
+        new = [text for text in dict.fromkeys([*texts, ""]) if text not in self._rows]
+        if new or self._vectors is None:
+            known = [] if self._vectors is None else [self._vectors]
+            self._vectors = np.concatenate([*known, *self._compute(new, progress)])
+            self._rows.update(zip(new, range(len(self._rows), len(self._vectors)), strict=True))
+            self._cache.save(self._name, {"texts": pack_text(list(self._rows)), "vectors": self._vectors})
+        return self._vectors[[self._rows[text] for text in texts]].astype(np.float32)
+
+    def in_memory(self) -> "Embeddings":
+        """A copy that stores nothing more, so that text which is only passing through leaves no trace."""
+        self._load()
+        copy = Embeddings(self.encoder)
+        copy._rows, copy._vectors = dict(self._rows), self._vectors
+        return copy
+
+    def _load(self) -> None:
+        if self._vectors is None and (stored := self._cache.load(self._name)):
+            self._rows = {text: row for row, text in enumerate(unpack_text(stored["texts"]))}
+            self._vectors = stored["vectors"]
+
+    def _compute(self, texts: list[str], progress: Progress) -> list[Floats]:
+        locate_encoder(self.encoder, progress)
+        tasks = [texts[first : first + _TEXTS_A_TASK] for first in range(0, len(texts), _TEXTS_A_TASK)]
+        parts: list[Floats] = []
+        pool = ThreadPoolExecutor(os.cpu_count())
+        try:
+            for part in pool.map(_encoder(self.encoder).encode, tasks):
+                parts.append(part)
+                progress("Embedding words", len(parts), len(tasks))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return parts

@@ -1,0 +1,234 @@
+"""The spans that could be terms, and what can be said of each: its words, its look, its neighbours, its document.
+
+A cue is a hash of readable facts, such as "the word before is `mr`". It is the same in every corpus.
+"""
+
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from patternlearn.arrays import Bools, Floats, Ints, hash_ranges, ints, mix, ranges
+from patternlearn.corpus.columns import Corpus, Form
+from patternlearn.corpus.language import general_frequencies
+from patternlearn.corpus.layers import Layers
+from patternlearn.corpus.spans import Spans
+from patternlearn.corpus.tokenizer import Gap
+
+MAX_TOKENS = 7
+ROLES = ("meaning of all", "meaning of first", "meaning of last", "left meaning", "right meaning")
+"""The ways in which a word's embedding bears on a span."""
+
+_MAX_STOP_WORDS = 2
+
+
+def stable_hashes(values: Iterable[str]) -> Ints:
+    return ints(zlib.crc32(value.encode()) for value in values)
+
+
+def possible_spans(corpus: Corpus) -> Spans:
+    """Stretches that begin and end with a content word, and hold few stop words and no loose punctuation."""
+    glued = corpus.gap == Gap.NONE
+    mark = corpus.where(lambda form: not form.word[-1].isalnum() and not form.word[0].isalnum())
+    blocks = mark & ~glued & ~np.roll(glued, -1) & corpus.where(lambda form: form.word != "&")
+    blocks |= corpus.where(lambda form: form.word in ',;:"!?') & ~np.roll(glued, -1)
+    closes = ~corpus.is_stop | glued & corpus.where(lambda form: form.word in (".", ")", "+"))
+    closes |= corpus.where(lambda form: form.word == "'s")
+    start = np.flatnonzero(~corpus.is_stop)
+    stops = np.zeros(len(start), int)
+    found = []
+    for size in range(1, MAX_TOKENS + 1):
+        found.append(Spans(start, start + size)[closes[start + size - 1]])
+        going = ~corpus.breaks[start + size]
+        start, stops = start[going], stops[going]
+        stops = stops + (corpus.is_stop & ~mark)[start + size]
+        going = ~blocks[start + size] & (stops <= _MAX_STOP_WORDS)
+        start, stops = start[going], stops[going]
+    return Spans.concatenate(found).distinct()
+
+
+def combined(*columns: Ints | Bools) -> Ints:
+    keys: Ints = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        keys = mix(keys, column.astype(np.int64))
+    return keys
+
+
+class Cues:
+    """Cues for any spans of one corpus."""
+
+    def __init__(self, layers: Layers, layer_names: Sequence[str]) -> None:
+        self.layers = layers
+        self.layer_names = layer_names
+        self.corpus = layers.corpus
+        self._columns: dict[str, Ints] = {}
+
+    @cached_property
+    def _traits(self) -> dict[str, Callable[[Form], str]]:
+        general = general_frequencies(self.corpus.language)
+        return {
+            "word": lambda form: form.word,
+            "lemma": lambda form: form.lemma,
+            "tag": lambda form: form.tag,
+            "shape": lambda form: form.shape,
+            "prefix": lambda form: form.word[:4],
+            "suffix2": lambda form: form.word[-2:],
+            "suffix3": lambda form: form.word[-3:],
+            "suffix4": lambda form: form.word[-4:],
+            "suffix6": lambda form: form.word[-6:],
+            "rarity": lambda form: f"{np.log10(general.get(form.word.lower(), 1e-10)):.0f}",
+            "size": lambda form: str(min(len(form.word), 6)),
+        }
+
+    def column(self, trait: str) -> Ints:
+        """A trait of every token."""
+        if trait not in self._columns:
+            self._columns[trait] = stable_hashes(map(self._traits[trait], self.corpus.forms))[self.corpus.form]
+        return self._columns[trait]
+
+    def term_hashes(self, spans: Spans) -> Ints:
+        return hash_ranges(self.column("word"), spans.start, spans.end)
+
+    @cached_property
+    def _in_layers(self) -> Ints:
+        """For each token, a bit for each layer that covers it."""
+        bits = np.zeros(len(self.corpus), np.int64)
+        for number, name in enumerate(self.layer_names[:60]):
+            if name not in ("noun_phrase", "name"):
+                spans = self.layers[name]
+                bits[ranges(spans.start, spans.end)[1]] |= 1 << number
+        return bits
+
+    @cached_property
+    def _sentence_kind(self) -> Ints:
+        """Headlines in capitals and tables of figures read differently from prose."""
+        corpus = self.corpus
+        sentences = corpus.sentences
+        small = sentences.count(corpus.where(lambda form: form.spelling[0].islower()))
+        figures = sentences.count(corpus.where(lambda form: form.spelling[0].isdigit()))
+        kind: Ints = np.minimum(small, 2) * 4 + np.minimum(8 * figures // (sentences.end - sentences.start), 3)
+        return kind[corpus.sentence]
+
+    def neighbour(self, spans: Spans, offset: int) -> Ints:
+        """The token so far before (negative) or after each span, or -1 beyond its sentence."""
+        edge = spans.start if offset < 0 else spans.end - 1
+        sentence = self.corpus.sentence
+        token = (edge + offset).clip(0, len(sentence) - 1)
+        return np.where((token == edge + offset) & (sentence[token] == sentence[edge]), token, -1)
+
+    def of(self, spans: Spans) -> dict[str, Ints]:
+        corpus, column = self.corpus, self.column
+        first, last, size = spans.start, spans.end - 1, spans.end - spans.start
+        single = size == 1
+        beside = {offset: self.neighbour(spans, offset) for offset in (-3, -2, -1, 1, 2, 3)}
+
+        def at(values: Ints, offset: int) -> Ints:
+            return np.where(beside[offset] >= 0, values[beside[offset]], -1)
+
+        def whole(values: Ints) -> Ints:
+            return hash_ranges(values, spans.start, spans.end)
+
+        lemma, tag, shape, layers = column("lemma"), column("tag"), column("shape"), self._in_layers
+        glued = corpus.gap == Gap.NONE
+        shapes, kind = whole(shape), self._sentence_kind[first]
+        exact = combined(*(self.layers[name].rows_of(spans) >= 0 for name in self.layer_names))
+        cues = {
+            "length": size,
+            "shapes": shapes,
+            "shapes in sentence": combined(shapes, kind, beside[-1] < 0),
+            "tags": whole(tag),
+            "layers": exact,
+            "layers in sentence": combined(exact, kind),
+            "layers inside": whole(layers),
+            "rarities": whole(mix(column("rarity"), shape)),
+            "size": combined(shapes, column("size")[last]),
+            "head": lemma[last],
+            "first": combined(lemma[first], single),
+            "head word": combined(column("word")[last], single),
+            "first prefix": column("prefix")[first],
+            "last prefix": column("prefix")[last],
+            "first suffix": combined(column("suffix3")[first], single),
+            "first look": combined(tag[first], shape[first], single),
+            "last look": combined(tag[last], shape[last], single),
+            "first layers": combined(layers[first], np.minimum(size, 3)),
+            "last layers": combined(layers[last], np.minimum(size, 3)),
+            "both lemmas": combined(at(lemma, -1), at(lemma, 1)),
+            "both shapes": combined(at(shape, -1), shapes, at(shape, 1)),
+        }
+        cues |= {f"suffix{n}": column(f"suffix{n}")[last] for n in (2, 3, 4, 6)}
+        for name, side, edge, joint in (
+            ("left", -1, first, glued[first]),
+            ("right", 1, last, np.roll(glued, -1)[last]),
+        ):
+            near, far = at(lemma, side), at(lemma, 2 * side)
+            cues |= {
+                f"{name} lemma": near,
+                f"{name} second lemma": far,
+                f"{name} lemmas": combined(near, far),
+                f"{name} lemma and shape": combined(near, shape[edge], joint),
+                f"{name} lemma and layers": combined(near, exact),
+                f"{name} joint": combined(at(tag, side), at(shape, side), tag[edge], shape[edge], joint),
+                f"{name} bigram": combined(near, lemma[edge]),
+                f"{name} tags": combined(at(tag, side), at(tag, 2 * side)),
+                f"{name} shapes": combined(*(at(shape, n * side) for n in (1, 2, 3)), single),
+                f"{name} layers": combined(at(layers, side), at(shape, side), at(layers, 2 * side)),
+                f"{name} suffix": combined(at(column("suffix3"), side), shape[edge]),
+            }
+        return cues | self._in_document(spans, single, exact)
+
+    def _in_document(self, spans: Spans, single: Bools, exact: Ints) -> dict[str, Ints]:
+        """What the rest of its document does with the span's first and last word."""
+        corpus = self.corpus
+        usage = self._usage
+        opening = self.column("word")[corpus.document_bounds[corpus.document_of(spans.start)]]
+        return {
+            "first word elsewhere": combined(usage[spans.start], single, self.column("shape")[spans.start]),
+            "last word elsewhere": combined(usage[spans.end - 1], single),
+            "document and layers": combined(opening, exact),
+        }
+
+    @cached_property
+    def _usage(self) -> Ints:
+        """For each token, bits for how its document uses the word: in lower case, as a name, or in a longer one."""
+        corpus = self.corpus
+        document = corpus.document_of(np.arange(len(corpus)))
+        _, word = np.unique(document << 32 | corpus.column("word"), return_inverse=True)
+        names = self.layers["name"]
+        title = corpus.where(lambda form: form.shape.startswith("Xx"))
+        longer = names[(names.end - names.start > 1) & title[names.end - 1]]
+        given = self.layers["given_name"].start
+        places = [
+            np.flatnonzero(corpus.where(lambda form: form.spelling.islower())),
+            np.flatnonzero(title & ~corpus.opens_sentence),
+            longer.start,
+            longer.end - 1,
+            longer.end[np.isin(longer.end - 2, given)] - 1,
+            longer.start[np.isin(longer.end - 1, self.layers["organisation_word"].start)],
+        ]
+        bits = np.zeros(len(corpus), np.int64)
+        for number, tokens in enumerate(places):
+            bits[word[tokens]] |= 1 << number
+        return bits[word]
+
+    def word_roles(self, spans: Spans) -> list[csr_array]:
+        """Spans × words, for each of the `ROLES`."""
+        word = self.corpus.column("word")
+        shape = len(spans), len(self.corpus.attribute("word").values)
+        rows = np.arange(len(spans))
+        size = spans.end - spans.start
+
+        def role(row: Ints, token: Ints, weight: Floats | Bools) -> csr_array:
+            used = (token >= 0) & (weight > 0)
+            return csr_array((weight[used].astype(np.float32), (row[used], word[token[used]])), shape=shape)
+
+        inner_row, inner = ranges(spans.start, spans.end)
+        one = np.ones(len(spans))
+        return [
+            role(inner_row, inner, 1 / size[inner_row]),
+            role(rows, spans.start, size > 1),
+            role(rows, spans.end - 1, one),
+            role(rows, self.neighbour(spans, -1), one),
+            role(rows, self.neighbour(spans, 1), one),
+        ]

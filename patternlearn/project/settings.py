@@ -1,0 +1,21 @@
+"""Everything that a user can set, and the two presets."""
+
+from typing import Self
+
+from patternlearn.alignment.settings import AlignmentSettings
+from patternlearn.bootstrap.settings import BootstrapSettings
+from patternlearn.errors import InputError
+from patternlearn.extraction.settings import ExtractionSettings
+
+PRESETS: dict[str, dict[str, object]] = {
+    "default": {"targets": "phrases", "fuzzy": False, "common_words": 3000, "min_context": 1, "max_rounds": 20},
+    "paper": {"estimate": False, "min_confidence": 0.05},
+}
+
+
+class Settings(ExtractionSettings, AlignmentSettings, BootstrapSettings):
+    @classmethod
+    def preset(cls, name: str) -> Self:
+        if name not in PRESETS:
+            raise InputError(f"There is no preset {name!r}. Choose from: {', '.join(PRESETS)}.")
+        return cls().changed(**PRESETS[name])
