@@ -7,17 +7,24 @@ from patternlearn.project.state import Step
 from patternlearn.ui.evidence import score_panel
 from patternlearn.ui.markup import line
 from patternlearn.ui.review import review_deck
-from patternlearn.ui.session import current_project
+from patternlearn.ui.session import ALIGN, LEXICON, current_project
 from patternlearn.ui.settings_form import edit_settings
 
+DECK_SIZE = 200
+
 project = current_project()
+if not project.steps and not project.terms():
+    st.info("Bootstrapping starts from seeds, and this project has none yet.")
+    st.page_link(LEXICON, label="Add seeds", icon=":material/arrow_forward:")
+    st.page_link(ALIGN, label="Or induce patterns from annotated text", icon=":material/arrow_forward:")
+    st.stop()
 if not project.steps:
     with st.spinner("Scoring the first patterns …"):
         project.advance(after=0)
 
 
 def step_title(step: Step) -> str:
-    return f"Round {step.round}: {step.kind}s"
+    return f"Round {step.round}: {'alignment' if step.kind == 'aligned' else f'{step.kind}s'}"
 
 
 @st.fragment
@@ -35,6 +42,11 @@ def curate() -> None:
             width=190,
             key=f"step_{steps[0].number}",
         )
+        first = 0
+        if step.size > DECK_SIZE:
+            first = (
+                st.pagination(-(-step.size // DECK_SIZE), key=f"page_{step.number}", max_visible_pages=3) - 1
+            ) * DECK_SIZE
         with st.popover("Run unattended", icon=":material/fast_forward:"):
             rounds = st.number_input("Rounds", 1, 1000, 5)
             st.caption("Accepts all that each round proposes, and respects your decisions. One Undo takes it back.")
@@ -45,7 +57,7 @@ def curate() -> None:
             edit_settings(project)
     deck, panel = st.columns([2, 1])
     with deck:
-        item = review_deck(project, step, project.candidates(step))
+        item = review_deck(project, step, project.candidates(step, first, DECK_SIZE), first)
     with panel, st.container(key="score_panel"):
         if item:
             score_panel(item)

@@ -50,7 +50,7 @@ with projects:
     listings = shelf.listings()
     if not listings:
         st.caption("None yet. Open a sample, or load your own text below. Projects are saved as you work.")
-    with st.container(height=176 if len(listings) > 2 else "content", border=False):
+    with st.container(height=262 if len(listings) > 3 else "content", border=False):
         for listing in listings:
             with st.container(border=True, horizontal=True, vertical_alignment="center"):
                 with st.container(gap=None):

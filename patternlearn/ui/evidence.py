@@ -14,6 +14,11 @@ def score_panel(item: Item) -> None:
     # The card changes at once and this panel a moment later; the card dims it until the ids agree.
     title = f"<code>{escape(item.text)}</code>"
     st.html(f'<div class="eyebrow" data-explains="{item.id}">Score {item.score:.2f} for {title}</div>')
+    if "aligned" in item.evidence:
+        right, wrong = (int(item.evidence["counts"][name]) for name in "pn")
+        st.caption("Its precision in the annotated text. The Align page shows the alignment that it came from.")
+        st.latex(rf"\footnotesize \frac{{{right}}}{{{right} + {wrong}}} = \mathbf{{{item.score:.2f}}}")
+        return
     if item.kind == "pattern":
         _formula(item)
         _unlabelled_terms(item)

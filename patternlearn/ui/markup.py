@@ -1,13 +1,17 @@
 """Users' text as HTML. Streamlit reads labels, captions and alerts as Markdown, so such text never goes there."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from importlib.resources import files
 from typing import Literal
 
 import streamlit as st
 
-from patternlearn.extraction.extractor import Span
+from patternlearn.extraction.found import Span
+from patternlearn.patterns.items import Example
+
+_CONTEXT_CHARACTERS = 110
 
 # Okabe and Ito's colours. Positive, negative and unlabelled have theirs in assets/shared.css.
 LABEL_COLOURS = ["#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#8E6BBF", "#A6761D", "#B8B01F", "#7F7F7F"]
@@ -47,3 +51,22 @@ def highlighted(
             ]
             position = span.end
     return "".join([*pieces, escape(text[position:end])])
+
+
+def sentence_parts(text_of: Callable[[int], str], example: Example) -> list[str]:
+    """Cut here, not in the browser, which counts an emoji as two characters."""
+    text = text_of(example.document)
+    before, after = text[example.sentence_start : example.start], text[example.end : example.sentence_end]
+    if len(before) > _CONTEXT_CHARACTERS:
+        before = "… " + re.sub(r"^\S*\s", "", before[-_CONTEXT_CHARACTERS:])
+    if len(after) > _CONTEXT_CHARACTERS:
+        after = re.sub(r"\s\S*$", "", after[:_CONTEXT_CHARACTERS]) + " …"
+    return [before, text[example.start : example.end], after, example.status]
+
+
+def show_sentences(text_of: Callable[[int], str], examples: Iterable[Example]) -> None:
+    parts = (map(escape, sentence_parts(text_of, Example(*example))) for example in examples)
+    lines = (
+        f'<p>{before}<mark class="status {status}">{span}</mark>{after}</p>' for before, span, after, status in parts
+    )
+    st.html(f'<div class="sentences">{"".join(lines)}</div>')

@@ -33,6 +33,8 @@ def new_project_form() -> None:
         return
     identity, documents = _text_step(uploads)
     st.markdown("**2. Seeds**: name each label, and give a few terms that you know belong to it.")
+    if is_annotated := any(document.spans for document in documents):
+        st.caption("This text is annotated, so you may also leave the seeds out and induce patterns on the Align page.")
     left, right = st.columns(2, gap="medium")
     with left:
         seeds = seed_inputs()
@@ -43,7 +45,7 @@ def new_project_form() -> None:
         title = st.text_input("Project name", PurePath(uploads[0].name).stem)
         preset = st.selectbox("Preset", list(_PRESETS), format_func=_PRESETS.__getitem__)
         create = st.button("Create project", type="primary", icon=":material/play_arrow:")
-    if create and not hits:
+    if create and not hits and (seeds or not is_annotated):
         notice("error", "No seed with a label occurs in the text yet. Type a few terms that do.")
     elif create:
         folder = Shelf().free_path(title)

@@ -3,7 +3,6 @@
 Each act goes into an outbox in the browser's storage, and stays there until this side has stored it and says so.
 """
 
-import re
 from typing import Any
 
 import streamlit as st
@@ -12,14 +11,13 @@ from patternlearn import Decision, InputError, Project
 from patternlearn.errors import StorageError
 from patternlearn.patterns.items import Example, Item
 from patternlearn.project.state import Step
-from patternlearn.ui.markup import asset, label_colours, notice
+from patternlearn.ui.markup import asset, label_colours, notice, sentence_parts
 
 _KEY = "deck"
-_CONTEXT_CHARACTERS = 110
 _RECEIPTS_KEPT = 1000
 
 
-def review_deck(project: Project, step: Step, items: list[Item]) -> Item | None:
+def review_deck(project: Project, step: Step, items: list[Item], first: int) -> Item | None:
     """Draw the deck, and return the item whose card is on screen."""
     deck = st.components.v2.component(
         "review_deck", html=asset("deck.html"), css=asset("shared.css") + asset("deck.css"), js=asset("deck.js")
@@ -29,11 +27,12 @@ def review_deck(project: Project, step: Step, items: list[Item]) -> Item | None:
     data = {
         "project": project.id,
         "step": step.number,
-        "kind": step.kind,
+        "page": f"{step.number} {first}",
+        "kind": "term" if step.kind == "term" else "pattern",
         "next": is_last and ("See the terms" if step.kind == "pattern" else "Start the next round"),
         "notes": list(step.notes.items()),
         "labels": list(label_colours(project.labels).items()),
-        "cards": _cards(project, project.id, step.number, items),
+        "cards": _cards(project, f"{project.id} {step.number} {first}", items),
         "verdicts": {item.id: verdicts[item.id] for item in items if item.id in verdicts},
         "receipts": st.session_state.get("receipts", {}),
         "canUndo": any(event.action for event in project.history),
@@ -71,7 +70,7 @@ def _perform(project: Project, act: dict[str, Any]) -> None:
 
 
 @st.cache_data(max_entries=8, show_spinner=False)
-def _cards(_project: Project, project_id: str, step: int, _items: list[Item]) -> list[dict[str, Any]]:
+def _cards(_project: Project, page: str, _items: list[Item]) -> list[dict[str, Any]]:
     return [_card(_project, item) for item in _items]
 
 
@@ -84,21 +83,11 @@ def _card(project: Project, item: Item) -> dict[str, Any]:
         "text": item.text,
         "score": item.score,
         "counts": evidence.get("counts"),
+        "isAligned": "aligned" in evidence,
         "positive": evidence.get("positive"),
         "negative": evidence.get("negative"),
         "unlabelled": [term[:4] for term in evidence.get("unlabelled", [])],
         "occurrences": evidence.get("occurrences"),
         "patterns": evidence.get("patterns"),
-        "sentences": [_sentence(project, Example(*example)) for example in evidence["examples"]],
+        "sentences": [sentence_parts(project.text, Example(*example)) for example in evidence["examples"]],
     }
-
-
-def _sentence(project: Project, example: Example) -> list[str]:
-    """Cut here, not in the browser, which counts an emoji as two characters."""
-    text = project.text(example.document)
-    before, after = text[example.sentence_start : example.start], text[example.end : example.sentence_end]
-    if len(before) > _CONTEXT_CHARACTERS:
-        before = "… " + re.sub(r"^\S*\s", "", before[-_CONTEXT_CHARACTERS:])
-    if len(after) > _CONTEXT_CHARACTERS:
-        after = re.sub(r"\s\S*$", "", after[:_CONTEXT_CHARACTERS]) + " …"
-    return [before, text[example.start : example.end], after, example.status]

@@ -10,7 +10,7 @@ from patternlearn.project.jobs import Job
 from patternlearn.project.shelf import Shelf
 from patternlearn.ui.markup import asset, line, notice
 
-START, CURATE = "pages/start.py", "pages/curate.py"
+START, CURATE, LEXICON, ALIGN = (f"pages/{name}.py" for name in ("start", "curate", "lexicon", "align"))
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
@@ -36,7 +36,11 @@ def run_page(draw: Callable[[], None]) -> None:
 def open_project(name: str) -> None:
     st.session_state.clear()
     st.session_state["project"] = name
-    st.switch_page(CURATE)
+    st.switch_page(CURATE if load_project(Shelf().path(name)).terms() else ALIGN)
+
+
+def project_if_open() -> Project | None:
+    return current_project() if st.session_state.get("project") else None
 
 
 def current_project() -> Project:

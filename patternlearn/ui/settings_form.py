@@ -5,11 +5,22 @@ from typing import Any, Literal, get_args, get_origin
 import streamlit as st
 from pydantic.fields import FieldInfo
 
-from patternlearn import InputError, Project, Settings, read_documents
+from patternlearn import InputError, Project, read_documents
+from patternlearn.alignment.settings import TOKEN_LAYERS, AlignmentSettings
 from patternlearn.bootstrap.features import FEATURES
 from patternlearn.bootstrap.measures import MEASURES
+from patternlearn.bootstrap.settings import BootstrapSettings
 from patternlearn.corpus.files import File
+from patternlearn.corpus.layers import BUILT_IN
+from patternlearn.extraction.settings import ExtractionSettings
+from patternlearn.options import Options
 from patternlearn.ui.markup import notice
+
+_GROUPS: dict[str, type[Options]] = {
+    "Bootstrapping": BootstrapSettings,
+    "Alignment": AlignmentSettings,
+    "Extraction": ExtractionSettings,
+}
 
 
 @st.dialog("Settings", width="large")
@@ -17,12 +28,14 @@ def edit_settings(project: Project) -> None:
     st.caption("Changes apply from the next step on. Each step records the settings that it used.")
     with st.form("settings", border=False):
         settings = project.settings
-        columns = st.columns(3)
         values = {}
-        for number, (name, field) in enumerate(Settings.model_fields.items()):
-            with columns[number % len(columns)]:
-                values[name] = _input(name, field, getattr(settings, name))
-        background = st.file_uploader("Background text for DN (optional): other text from the same field")
+        tabs = st.tabs(list(_GROUPS))
+        for tab, group in zip(tabs, _GROUPS.values(), strict=True):
+            columns = tab.columns(4)
+            for number, (name, field) in enumerate(group.model_fields.items()):
+                with columns[number % len(columns)]:
+                    values[name] = setting_input(name, field, getattr(settings, name))
+        background = tabs[0].file_uploader("Background text for DN (optional): other text from the same field")
         if st.form_submit_button("Save settings", type="primary"):
             try:
                 others = read_documents(File(background.name, background.getvalue())).documents if background else []
@@ -35,10 +48,15 @@ def edit_settings(project: Project) -> None:
                 st.rerun()
 
 
-def _input(name: str, field: FieldInfo, value: Any) -> object:
+def setting_input(name: str, field: FieldInfo, value: Any) -> object:
     title, about = name.replace("_", " ").capitalize(), field.description
     if isinstance(value, tuple):
-        return st.multiselect(title, list(FEATURES), list(value), help=about)
+        choices = list(
+            dict.fromkeys([*TOKEN_LAYERS, "edges", "labels", *BUILT_IN, *value] if "layers" in name else FEATURES)
+        )
+        return st.multiselect(title, choices, list(value), help=about, accept_new_options="layers" in name)
+    if name == "encoder":
+        return st.text_input(title, value, help=about)
     if isinstance(value, bool):
         return st.toggle(title, value, help=about)
     if isinstance(value, int | float):

@@ -87,7 +87,7 @@ class Deck {
       this.problem = data.receipts[act.action] || this.problem;
       this.outbox.remove(act);
     }
-    if (before?.step !== data.step) {
+    if (before?.page !== data.page) {
       this.drawList();
       this.cursor = this.nextUndecided(-1);
     } else if (!this.done.length) {
@@ -213,7 +213,7 @@ class Deck {
       row.setAttribute("aria-current", row.dataset.id === this.cursor);
     }
     const face = root.querySelector(".card");
-    const showing = [data.step, card?.id, card ? verdicts[card.id] : Object.keys(verdicts).length, advancing].join();
+    const showing = [data.page, card?.id, card ? verdicts[card.id] : Object.keys(verdicts).length, advancing].join();
     if (showing !== this.showing) {
       this.showing = showing;
       face.dataset.id = card?.id ?? "";
@@ -253,7 +253,8 @@ class Deck {
     const sentences = card.sentences.map(([before, span, after, status]) =>
       el("p", "", before, el("mark", `status ${status}`, span), after),
     );
-    const groups = isPattern ? Object.keys(SIGNS).map((status) => this.extractions(card, status)) : this.finders(card);
+    const statuses = Object.keys(SIGNS).slice(0, card.isAligned ? 2 : 3);
+    const groups = isPattern ? statuses.map((status) => this.extractions(card, status)) : this.finders(card);
     return [header, ...groups, el("div", "sentences", ...sentences)];
   }
 
@@ -264,8 +265,9 @@ class Deck {
       if (isCommon) chip.title = "A common word";
       return chip;
     });
-    const more = total > chips.length && el("span", "muted", `and ${total - chips.length} more`);
-    const title = `${SIGNS[status]} ${status[0].toUpperCase()}${status.slice(1)} ${total}`;
+    const more = !card.isAligned && total > chips.length && el("span", "muted", `and ${total - chips.length} more`);
+    const name = card.isAligned ? { positive: "Right", negative: "Wrong" }[status] : status[0].toUpperCase() + status.slice(1);
+    const title = `${SIGNS[status]} ${name} ${total}`;
     return el("div", `group ${status}`, el("b", "", title), el("div", "chips", ...chips, more));
   }
 

@@ -1,0 +1,88 @@
+"""What do these examples have in common, and which patterns follow?"""
+
+import streamlit as st
+
+from patternlearn import Project
+from patternlearn.alignment.explanation import Excerpt
+from patternlearn.alignment.settings import AlignmentSettings
+from patternlearn.corpus.models import ENGLISH
+from patternlearn.patterns.items import Example
+from patternlearn.ui.alignment_view import show_alignment
+from patternlearn.ui.induction_view import induction_tab
+from patternlearn.ui.markup import sentence_parts
+from patternlearn.ui.session import START, project_if_open
+from patternlearn.ui.settings_form import setting_input
+
+SENTENCES = (
+    "The firm's chairman, [Anna Berg], said sales rose in New York.",
+    "A spokesman, [Luis Alberto Vega], said that it would appeal.",
+)
+SCORES = ("without_layers", "target_score", "match_score", "mismatch_score", "gap_score", "rarity")
+
+project = project_if_open()
+
+
+@st.cache_resource(max_entries=16, show_spinner="Tagging …")
+def typed_excerpt(first: str, second: str, pipeline: str) -> Excerpt:
+    return Excerpt.typed([first, second], pipeline)
+
+
+def corpus_excerpt(project: Project, offered: list[Example]) -> Excerpt:
+    def title(example: Example) -> str:
+        before, span, after, _ = sentence_parts(project.text, example)
+        return f"{before[-35:]}[{span}]{after}"
+
+    columns = st.columns(2)
+    first = columns[0].selectbox("First example", offered, 0, format_func=title)
+    return project.excerpt(first, columns[1].selectbox("Second example", offered, 1, format_func=title))
+
+
+def pair_tab() -> None:
+    examples = project.examples() if project else {}
+    settings = project.settings if project else AlignmentSettings()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        typed = (
+            st.radio(
+                "Examples",
+                ["Typed", "From the corpus"],
+                horizontal=True,
+                disabled=not examples,
+                label_visibility="collapsed",
+            )
+            == "Typed"
+        )
+        label = None if typed else st.selectbox("Label", list(examples), label_visibility="collapsed", width=200)
+        with st.popover("Scores and layers", icon=":material/tune:"):
+            fields = AlignmentSettings.model_fields
+            changes = {name: setting_input(name, fields[name], getattr(settings, name)) for name in SCORES}
+    if project and label:
+        excerpt = corpus_excerpt(project, examples[label])
+    else:
+        titles = ("First sentence, with its target in [brackets]", "Second sentence")
+        first, second = (
+            column.text_input(title, text, max_chars=1000)
+            for column, title, text in zip(st.columns(2), titles, SENTENCES, strict=True)
+        )
+        excerpt = typed_excerpt(first, second, project.pipeline if project else ENGLISH)
+    show_alignment(excerpt, settings.changed(**changes), project, "two")
+
+
+VIEWS = ["Align two examples", "Induce from the corpus"]
+# Progress replaces the page while an induction runs, and the choice must outlast that.
+view = st.segmented_control(
+    "View",
+    VIEWS,
+    default=st.session_state.get("align_view", VIEWS[0]),
+    required=True,
+    label_visibility="collapsed",
+    key="view",
+)
+st.session_state["align_view"] = view
+if view == VIEWS[0]:
+    pair_tab()
+elif project:
+    induction_tab(project)
+else:
+    st.page_link(
+        START, label="Open a project first. The News wire sample is annotated.", icon=":material/arrow_forward:"
+    )
