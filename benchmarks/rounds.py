@@ -21,7 +21,7 @@ SPIED_SECONDS_ON_BC5CDR = 15
 
 
 def frequent_terms(documents: list[Document], size: int = 10) -> list[tuple[str, str]]:
-    counts = Counter((span.label, d.text[span.start : span.end].lower()) for d in documents for span in d.spans)
+    counts = Counter((span.label, d.text[span.start : span.end].lower()) for d in documents for span in d.spans or ())
     ranked = [pair for pair, _ in counts.most_common()]
     return [
         pair for label in sorted({label for label, _ in ranked}) for pair in [p for p in ranked if p[0] == label][:size]
