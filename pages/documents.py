@@ -7,6 +7,7 @@ from html import escape
 import streamlit as st
 
 from patternlearn.extraction.writers import spans_csv, spans_line
+from patternlearn.project.jobs import Job
 from patternlearn.ui.markup import highlighted, label_colours, line, notice
 from patternlearn.ui.session import current_project
 
@@ -14,10 +15,31 @@ PAGE_SIZE = 10
 PASSAGE_CHARACTERS = 5000
 
 project = current_project()
-documents, found, colours = project.documents, project.found(), label_colours(project.labels)
+with st.spinner("Labelling the text …"):
+    documents, found, colours = project.documents, project.found(), label_colours(project.labels)
+
+
+def reach_controls() -> None:
+    st.slider(
+        "Confidence that a span needs",
+        0.05,
+        1.0,
+        project.settings.min_confidence,
+        0.05,
+        key="confidence",
+        on_change=lambda: project.configure(min_confidence=st.session_state["confidence"]),
+    )
+    st.caption("Lower finds more. At 1, only your seeds and what you accepted yourself label the text.")
+    if st.button("Generalise from the lexicon", disabled=not project.terms()):
+        Job(project.folder).start("generalise")
+        st.rerun()
+    st.caption("Learns to find terms that are not in the lexicon, and to settle ambiguous ones by their context.")
+
 
 with st.container(horizontal=True, vertical_alignment="center"):
     line(project.folder.name, "heading")
+    with st.popover("Precision or recall", icon=":material/tune:"):
+        reach_controls()
     st.download_button(
         "Download spans as CSV",
         lambda: spans_csv(project.extract()).encode("utf-8-sig"),

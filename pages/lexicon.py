@@ -75,8 +75,11 @@ terms_tab, patterns_tab = st.tabs(["Terms", "Patterns"])
 with terms_tab:
     newest = sorted(terms, key=lambda term: -term.round)
     frame = pd.DataFrame(
-        [(t.text, t.label or NO_LABEL, spans[t.label, term_rule(t.text)], t.round, t.score, t.source) for t in newest],
-        columns=["Term", "Label", "Spans", "Round", "Score", "Source"],
+        [
+            (t.text, t.label or NO_LABEL, spans[t.label, term_rule(t.text)], t.round, t.score, t.source, t.group)
+            for t in newest
+        ],
+        columns=["Term", "Label", "Spans", "Round", "Score", "Source", "Spelling of"],
     )
     if terms:
         table("Term", newest, frame)

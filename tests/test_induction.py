@@ -122,7 +122,7 @@ def test_a_rejected_pair_stays_out_of_the_next_induction(news, tmp_path):
 
 
 def test_alignment_proposes_patterns_into_a_round(forum):
-    forum.configure(aligned_patterns=200, patterns_per_round=100, pattern_threshold=0.05, min_context=4)
+    forum.configure(aligned_patterns=200, patterns_per_round=100, pattern_threshold=0.05, min_pattern_precision=0)
     aligned = [item for item in forum.queue() if item.text.startswith("strict:")]
     assert aligned
     assert all(item.evidence["counts"]["p"] >= 2 and item.evidence["unlabelled"] for item in aligned)

@@ -39,9 +39,9 @@ class Annotations:
                 parts.append(corpus.tokens)
                 symbols.append(corpus.column(name) + len(self.constraints))
                 self.constraints += [Constraint(cast(Kind, name), value) for value in values]
-        named = {
-            Constraint("layer", name): layers[name] for name in layers.names if name not in settings.without_layers
-        }
+        # @phrase is nearly @name and @noun_phrase together, and would only lengthen the patterns.
+        unused = {"phrase", *settings.without_layers}
+        named = {Constraint("layer", name): layers[name] for name in layers.names if name not in unused}
         if "labels" not in settings.without_layers:
             named |= {Constraint("label", label): spans for label, spans in labelled.items()}
         for constraint, spans in named.items():

@@ -89,3 +89,19 @@ FEATURES = {
     "PTF": Feature(ptf, "found by many good patterns, for its frequency"),
     "DN": Feature(dn, "more frequent here than in the background text"),
 }
+
+VIEWS = {
+    "Meaning": "its embedding is like the label's terms'",
+    "Context": "it stands beside the same words",
+    "Neighbours": "it stands beside words of similar meaning",
+    "Spelling": "it shares words, beginnings and endings with them",
+    "Form": "its capitals, tag, rarity and word lists are like theirs",
+}
+"""The features of the calibrated estimate, which term_model.py learns."""
+
+BOUNDARY = "Boundary"
+MEANINGS = (
+    {name: feature.summary for name, feature in FEATURES.items()}
+    | VIEWS
+    | {BOUNDARY: "it beats the longer and shorter spans around it"}
+)

@@ -1,5 +1,6 @@
 """The two steps of a round: proposing patterns, and proposing terms (Gupta & Manning, steps 2 and 3)."""
 
+import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -9,6 +10,7 @@ import numpy as np
 
 from patternlearn.arrays import Bools, Floats, Ints, ints
 from patternlearn.bootstrap.contexts import ContextIndex, Made
+from patternlearn.bootstrap.discovery import Discovery
 from patternlearn.bootstrap.extractions import POSITIVE, UNLABELLED, Extractions
 from patternlearn.bootstrap.facts import FactFinder
 from patternlearn.bootstrap.features import FEATURES
@@ -16,16 +18,20 @@ from patternlearn.bootstrap.measures import MEASURES
 from patternlearn.bootstrap.scoring import ScoredPatterns, TermScores
 from patternlearn.bootstrap.settings import BootstrapSettings
 from patternlearn.bootstrap.slots import Slots
+from patternlearn.bootstrap.target_rules import target_rules
+from patternlearn.bootstrap.views import VIEWS_VERSION, Views, compute_views
 from patternlearn.cache import Cache
+from patternlearn.corpus.encoder import Embeddings
 from patternlearn.corpus.language import common_words
+from patternlearn.corpus.layers import BUILT_IN
 from patternlearn.patterns.items import Evidence, Item, Proposal, examples
 from patternlearn.patterns.labelling import Labeller, Labelling
 from patternlearn.patterns.language import Pattern
 from patternlearn.patterns.matcher import Matcher
 from patternlearn.patterns.rules import Rules
-from patternlearn.progress import Progress
+from patternlearn.progress import Progress, silent
 
-INDEXED_SETTINGS = {"targets", "min_context", "max_context", "min_positives", "common_words"}
+INDEXED_SETTINGS = {"targets", "min_context", "max_context", "min_positives", "common_words", "encoder"}
 """A learner is built for one value of these."""
 
 _EXAMPLES_KEPT = 8
@@ -43,6 +49,7 @@ class Learner:
         cache: Cache = Cache(),  # noqa: B008
         corpus_version: str = "",
         background: Mapping[str, int] | None = None,
+        embeddings: Embeddings | None = None,
     ) -> None:
         self.corpus = matcher.corpus
         self.matcher = matcher
@@ -51,19 +58,21 @@ class Learner:
         self._cache = cache
         self._corpus_version = corpus_version
         self._background = background or {}
+        self.embeddings = embeddings or Embeddings(settings.encoder, cache)
+        self._progress: Progress = silent
         self._slots_of_pattern: dict[Pattern, Ints] = {}
 
     @cached_property
     def slots(self) -> Slots:
         if self._fixed.targets == "words":
             return Slots.of_words(self.corpus)
-        return Slots.of_layer(self.matcher, "noun_phrase")
+        return Slots.of_layer(self.matcher, "phrase")
 
     @cached_property
     def contexts(self) -> ContextIndex:
         fixed = self._fixed
         widths = range(fixed.min_context, fixed.max_context + 1)
-        name = f"{self._corpus_version}-{fixed.targets}"
+        name = f"{self._corpus_version}-{fixed.targets}-{VIEWS_VERSION}"
         return ContextIndex(self.slots, widths, self._cache, name, keep_single=fixed.min_positives == 1)
 
     @cached_property
@@ -81,14 +90,40 @@ class Learner:
         is_plain: Bools = np.array([key.isalnum() and not key.isdigit() for key in plain], bool)
         return is_plain & ~self.is_common
 
-    def prepare(self, progress: Progress) -> None:
+    @cached_property
+    def discovery(self) -> Discovery:
+        layers = self.matcher.layers
+        basis = repr(
+            (
+                VIEWS_VERSION,
+                self._fixed.encoder,
+                [(name, len(layers[name])) for name in layers.names if name not in BUILT_IN],
+            )
+        )
+        name = f"views-{self._corpus_version}-{hashlib.sha256(basis.encode()).hexdigest()[:12]}"
+        arrays = self._cache.get(name, lambda: compute_views(layers, self.embeddings, self._progress))
+        return Discovery(Views.from_arrays(layers, arrays))
+
+    @cached_property
+    def _candidate_of_term(self) -> Ints:
+        """Each of the patterns' terms among the estimate's, or -1."""
+        return ints(self.discovery.slots.numbers.get(key, -1) for key in self.slots.keys)
+
+    def prepare(self, settings: BootstrapSettings, progress: Progress) -> None:
         """Build the indexes now, not in the first round."""
-        stages = {"contexts": "Indexing contexts", "finder": "Clustering words"}
-        for part, stage in stages.items():
-            if part not in vars(self):
-                progress(stage, 0, 1)
-                getattr(self, part)
-                progress(stage, 1, 1)
+        estimates = [MEASURES[settings.measure].uses_estimate, settings.term_finder == "estimate"]
+        stages = {"contexts": "Indexing contexts"}
+        stages |= {} if all(estimates) else {"finder": "Clustering words"}
+        stages |= {"discovery": "Describing terms"} if any(estimates) else {}
+        self._progress = progress
+        try:
+            for part, stage in stages.items():
+                if part not in vars(self):
+                    progress(stage, 0, 1)
+                    getattr(self, part)
+                    progress(stage, 1, 1)
+        finally:
+            self._progress = silent
 
     def label(self, rules: Rules) -> Labelling:
         labelling = self.labeller.label(rules)
@@ -108,7 +143,7 @@ class Learner:
         proposal = Proposal()
         for label in rules.labels:
             made, scored = self.score_candidates(rules, labelling, label, settings, contexts.get(label, []))
-            scores = scored.scores(MEASURES[settings.measure])
+            scores = scored.scores(MEASURES[settings.measure]) * (scored.precision >= settings.min_pattern_precision)
             ranked = self._ranked(rules, label, made, scored, scores, settings.lowest_threshold)
             best = list(islice(ranked, settings.patterns_per_round))
             threshold = thresholds.get(label, settings.pattern_threshold)
@@ -143,19 +178,35 @@ class Learner:
         positive_slots = self.slots.within(labelling.by_label[label])
         indexed = self.contexts.candidates(positive_slots, settings.min_positives)
         target = self.slots.targets[int(np.bincount(self.slots.target[positive_slots], minlength=1).argmax())]
-        made = Made(self.contexts, indexed, [replace(context, target=(target,)) for context in contexts])
+        given = [replace(context, target=(target,)) for context in contexts]
+        if settings.term_finder == "estimate":
+            keys = [key for key in labelling.keys if (term := rules.terms.get(key)) and term.label == label]
+            given += target_rules(sorted(keys), self.matcher.layers.names)
+        made = Made(self.contexts, indexed, given)
         rows, slots = self.contexts.extractions(indexed.key)
         more_rows, more_slots = self._extract_all(made.given)
         pairs = np.concatenate([rows, more_rows + len(indexed.key)]), np.concatenate([slots, more_slots])
         extractions = Extractions.tally(len(made.length), *pairs, self.slots, labelling, label)
         eligible = (extractions.sizes(POSITIVE) >= settings.min_positives) & (extractions.sizes(UNLABELLED) > 0)
         terms = extractions.unlabelled_terms(eligible)
-        pattern_scores: Floats = np.zeros(len(terms))
-        if "PTF" in settings.pattern_features:
-            pattern_scores = self._pattern_scores(rules, label, self._learned(rules, labelling, label))[terms]
-        estimates = self._estimate(rules, label, positive_slots, terms, pattern_scores, settings.pattern_features)
+        if MEASURES[settings.measure].uses_estimate:
+            estimates = self._calibrated(rules, labelling, label, terms, settings)
+        else:
+            pattern_scores: Floats = np.zeros(len(terms))
+            if "PTF" in settings.pattern_features:
+                pattern_scores = self._pattern_scores(rules, label, self._learned(rules, labelling, label))[terms]
+            estimates = self._estimate(rules, label, positive_slots, terms, pattern_scores, settings.pattern_features)
         texts = [term.text if (term := rules.terms.get(key)) else key for key in labelling.keys]
         return made, ScoredPatterns(self.slots, extractions, np.flatnonzero(eligible), estimates, texts)
+
+    def _calibrated(
+        self, rules: Rules, labelling: Labelling, label: str, terms: Ints, settings: BootstrapSettings
+    ) -> TermScores:
+        estimate, number = self.discovery.estimate(rules, labelling, settings), rules.labels.index(label)
+        candidates = self._candidate_of_term[terms]
+        features = estimate.view_scores(candidates, number)[:, :-1] * (candidates >= 0)[:, None]
+        score = estimate.shares[candidates, number + 1] * (candidates >= 0) * ~self.is_common[terms]
+        return TermScores(terms, list(estimate.logits), features, score, self.is_common[terms])
 
     def _ranked(
         self, rules: Rules, label: str, made: Made, scored: ScoredPatterns, scores: Floats, lowest: float
@@ -170,9 +221,16 @@ class Learner:
                 chosen.add(pattern)
                 yield row, pattern
 
-    def propose_terms(self, rules: Rules, settings: BootstrapSettings) -> Proposal:
+    def propose_terms(self, rules: Rules, settings: BootstrapSettings, *, attended: bool = False) -> Proposal:
         labelling = self.label(rules)
         learned = {label: self._learned(rules, labelling, label) for label in rules.labels}
+        if settings.term_finder == "estimate":
+
+            def finders(label: str, key: str) -> list[tuple[str, float]]:
+                return _finders(rules, label, learned[label], self.slots.numbers.get(key, -1))
+
+            estimate = self.discovery.estimate(rules, labelling, settings)
+            return self.discovery.propose(rules, estimate, settings, finders, attended=attended)
         estimates = {
             label: self._score_terms(rules, labelling, label, extractions, settings)
             for label, extractions in learned.items()
@@ -237,8 +295,6 @@ class Learner:
     def _term_item(self, rules: Rules, label: str, scored: TermScores, row: int, learned: Extractions) -> Item:
         term = int(scored.terms[row])
         cells = np.flatnonzero((learned.term == term) & (learned.status == UNLABELLED))
-        accepted = [rule for rule in rules.patterns.values() if rule.label == label]
-        finders = sorted((accepted[number] for number in learned.pattern[cells]), key=lambda rule: -rule.score)
         everywhere = self.slots.slots_of(term)
         spread = everywhere[:: len(everywhere) // _EXAMPLES_KEPT + 1]
         shown = ints(dict.fromkeys([*learned.first_slot[cells][:3].tolist(), *spread.tolist()]))[:_EXAMPLES_KEPT]
@@ -246,11 +302,19 @@ class Learner:
             occurrences=len(everywhere),
             feature_names=scored.feature_names,
             features=scored.features[row].round(3).tolist(),
-            patterns=[(str(rule.pattern), rule.score) for rule in finders[:_PATTERNS_KEPT]],
+            patterns=_finders(rules, label, learned, term),
             examples=examples(self.corpus, self.slots.spans[shown], ["unlabelled"] * len(shown)),
         )
         (text,) = self.slots.spellings(ints([term]))
         return Item("term", label, self.slots.keys[term], text, float(scored.score[row]), evidence)
+
+
+def _finders(rules: Rules, label: str, learned: Extractions, term: int) -> list[tuple[str, float]]:
+    """The best of the accepted patterns that extract a term."""
+    accepted = [rule for rule in rules.patterns.values() if rule.label == label]
+    numbers = learned.pattern[(learned.term == term) & (learned.status == UNLABELLED)]
+    best = sorted((accepted[number] for number in numbers), key=lambda rule: -rule.score)
+    return [(str(rule.pattern), rule.score) for rule in best[:_PATTERNS_KEPT]]
 
 
 def _why_no_patterns(labelling: Labelling, label: str, settings: BootstrapSettings, candidates: int) -> str:
@@ -264,7 +328,7 @@ def _why_no_patterns(labelling: Labelling, label: str, settings: BootstrapSettin
             f"No context holds {settings.min_positives} of its terms and also a new one. "
             "Add seeds or text, or lower the setting min_context."
         )
-    return "Every pattern that scores high enough has been decided. Add seeds, or lower the setting lowest_threshold."
+    return "No new pattern is good enough yet. Accept more terms, or lower lowest_threshold or min_pattern_precision."
 
 
 def _why_no_terms(patterns: int, settings: BootstrapSettings) -> str:

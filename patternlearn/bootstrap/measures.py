@@ -78,6 +78,8 @@ class Measure(NamedTuple):
     summary: str = ""
     latex: str = ""
     """The formula, with `@P`, `@N`, `@U`, `@E`, `@S` and `@T` for the fields of `Counts`."""
+    uses_estimate: bool = False
+    """Whether score(e) is the calibrated estimate, and not the mean of the paper's features."""
 
     def formula(self, counts: Mapping[str, float] | None = None) -> str:
         """LaTeX with symbols, or with one pattern's numbers."""
@@ -97,12 +99,16 @@ _MARKS = {
 }
 _FLOOR = rf"\max({SMALLEST_DENOMINATOR},\; "
 _IF_ACCURATE = rf"\left[\frac{{@P}}{{{_FLOOR}@N)}} \geq {ACCURACY_THRESHOLD}\right]"
+_EXPECTED = rf"\frac{{@P}}{{{_FLOOR}@N + @E)}} \ln @P"
 
 MEASURES = {
+    "Calibrated": Measure(
+        gupta_manning, "The paper's formula, with a better estimate of the unlabelled terms.", _EXPECTED, True
+    ),
     "GuptaManning": Measure(
         gupta_manning,
         "Estimates how many of the unlabelled terms are negative.",
-        rf"\frac{{@P}}{{{_FLOOR}@N + @E)}} \ln @P",
+        _EXPECTED,
     ),
     "PNOdd": Measure(pn_odd, "Ignores unlabelled terms.", rf"\frac{{@P}}{{{_FLOOR}@N)}}"),
     "PUNOdd": Measure(pun_odd, "Counts unlabelled terms as negative.", rf"\frac{{@P}}{{{_FLOOR}@U + @N)}}"),

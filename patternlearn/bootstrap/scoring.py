@@ -43,6 +43,12 @@ class ScoredPatterns:
         term_scores[self.estimates.terms] = self.estimates.score
         return self.extractions.counts(term_scores, self.rows)
 
+    @cached_property
+    def precision(self) -> Floats:
+        """The expected share of right terms. One imagined mistake keeps little evidence from looking certain."""
+        counts = self.counts
+        return (counts.p + counts.u - counts.expected_negatives) / (counts.all + 1)
+
     def scores(self, measure: Measure) -> Floats:
         # Rounded, so that the order of a sum never decides a tie.
         return np.round(measure.score(self.counts), 9)
@@ -62,12 +68,10 @@ class ScoredPatterns:
         rows = np.searchsorted(estimates.terms, extractions.term[cells[UNLABELLED]])
         details = estimates.score[rows].round(3), estimates.is_common[rows], estimates.features[rows].round(3)
         shown = np.concatenate([cells[status][:size] for status, size in _EXAMPLES_KEPT.items()])
-        right = counts["p"] + counts["u"] - counts["expected_negatives"]
         return Evidence(
             measure=measure,
             counts=counts,
-            # One imagined mistake keeps a pattern with little evidence from looking certain.
-            precision=round(right / (counts["p"] + counts["n"] + counts["u"] + 1), 4),
+            precision=round(float(self.precision[number]), 4),
             positive=named[POSITIVE],
             negative=named[NEGATIVE],
             feature_names=estimates.feature_names,

@@ -2,9 +2,9 @@
 
 from typing import Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from patternlearn.bootstrap.features import FEATURES
+from patternlearn.bootstrap.features import FEATURES, VIEWS
 from patternlearn.bootstrap.measures import MEASURES
 from patternlearn.corpus.encoder import DEFAULT_ENCODER
 from patternlearn.options import Options
@@ -17,6 +17,10 @@ class BootstrapSettings(Options):
     """The features that estimate a pattern's unlabelled terms."""
     term_features: tuple[str, ...] = ("EDP", "EDN", "SemOdd", "DistSim", "PTF", "DN")
     """The features that score a candidate term."""
+    term_finder: Literal["patterns", "estimate"] = "patterns"
+    """Whether terms come from what the accepted patterns extract, or from the calibrated estimate of every phrase."""
+    views: tuple[str, ...] = tuple(VIEWS)
+    """The features of the calibrated estimate."""
     patterns_per_round: int = Field(default=20, ge=1, le=1000)
     """The most patterns that a round proposes for a label."""
     terms_per_round: int = Field(default=10, ge=1, le=1000)
@@ -29,6 +33,8 @@ class BootstrapSettings(Options):
     """The threshold decays no further than this."""
     term_threshold: float = Field(default=0.2, ge=0, le=1)
     """The score that a term needs."""
+    min_pattern_precision: float = Field(default=0.0, ge=0, le=1)
+    """The share of its extractions that a pattern must be expected to get right."""
     min_positives: int = Field(default=2, ge=1, le=100)
     """How many distinct positive terms a pattern must extract."""
     min_context: int = Field(default=2, ge=1, le=6)
@@ -36,7 +42,7 @@ class BootstrapSettings(Options):
     max_context: int = Field(default=4, ge=1, le=6)
     """The most words of context on a side."""
     targets: Literal["words", "phrases"] = "words"
-    """Whether single words or whole noun phrases are learned."""
+    """Whether single words or whole phrases are the targets of patterns."""
     common_words: int = Field(default=10_000, ge=0, le=100_000)
     """How many of the language's most frequent words are never learned."""
     fuzzy: bool = True
@@ -53,12 +59,14 @@ class BootstrapSettings(Options):
     def _known_measure(cls, name: str) -> str:
         return _known(name, list(MEASURES))
 
-    @field_validator("pattern_features", "term_features")
+    @field_validator("pattern_features", "term_features", "views")
     @classmethod
-    def _known_features(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+    def _known_features(cls, names: tuple[str, ...], field: ValidationInfo) -> tuple[str, ...]:
         if not names:
             raise ValueError("choose at least one feature")
-        return tuple(dict.fromkeys(_known(name, list(FEATURES)) for name in names))
+        return tuple(
+            dict.fromkeys(_known(name, list(VIEWS if field.field_name == "views" else FEATURES)) for name in names)
+        )
 
     @model_validator(mode="after")
     def _ordered_limits(self) -> Self:

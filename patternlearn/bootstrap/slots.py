@@ -40,6 +40,11 @@ class Slots:
         return cls._numbered(matcher.corpus, spans, [element("layer", name)], np.zeros(len(spans), np.int8))
 
     @classmethod
+    def of_spans(cls, corpus: Corpus, spans: Spans) -> Self:
+        """Slots that no pattern is made from."""
+        return cls._numbered(corpus, spans, [], np.zeros(len(spans), np.int8))
+
+    @classmethod
     def _numbered(cls, corpus: Corpus, spans: Spans, targets: Sequence[Element], target: Ints) -> Self:
         keys = hash_ranges(corpus.column("word"), spans.start, spans.end)
         _, first, term = np.unique(keys, return_index=True, return_inverse=True)

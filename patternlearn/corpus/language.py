@@ -1,5 +1,6 @@
 """What is known of a language before any corpus is read."""
 
+import math
 from functools import cache
 
 # Function words only. spaCy's list holds `take`, `give` and `put`, which make the paper's best patterns.
@@ -47,3 +48,8 @@ def general_frequencies(language: str) -> dict[str, float]:
 @cache
 def common_words(language: str, size: int) -> frozenset[str]:
     return frozenset(list(general_frequencies(language))[:size]) | stop_words(language)
+
+
+def zipf(word: str, language: str) -> float:
+    """log10 of a word's uses in a billion words of general text: 7 for `the`, 3 for `aspirin`, 0 if unknown."""
+    return math.log10(general_frequencies(language).get(word.lower(), 1e-9)) + 9

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from patternlearn.corpus.bonds import Bonds
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document
 from patternlearn.corpus.gazetteers import GAZETTEERS, gazetteer
@@ -74,7 +75,7 @@ _RULES: dict[str, Callable[[Corpus], Spans]] = {
     "date": dates,
 }
 _PROPER = {"given_name", "surname", "place", "country", "organisation_word"}
-BUILT_IN = (*_RULES, *GAZETTEERS)
+BUILT_IN = ("phrase", *_RULES, *GAZETTEERS)
 
 
 class Layers:
@@ -101,6 +102,8 @@ class Layers:
     def _find(self, name: str) -> Spans:
         if name in self._word_lists:
             return self._finder.find(PhraseTrie(self._word_lists[name])).spans
+        if name == "phrase":
+            return Bonds(self.corpus, self.__getitem__, use_counts=False).phrases()
         if name in _RULES:
             return _RULES[name](self.corpus)
         if name not in GAZETTEERS:

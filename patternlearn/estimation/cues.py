@@ -10,7 +10,8 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from patternlearn.arrays import Bools, Floats, Ints, hash_ranges, ints, mix, ranges
+from patternlearn.arrays import Bools, Floats, Ints, find_sorted, hash_ranges, ints, mix, ranges
+from patternlearn.corpus.abbreviations import find_definitions
 from patternlearn.corpus.columns import Corpus, Form
 from patternlearn.corpus.language import general_frequencies
 from patternlearn.corpus.layers import Layers
@@ -18,7 +19,7 @@ from patternlearn.corpus.spans import Spans
 from patternlearn.corpus.tokenizer import Gap
 
 MAX_TOKENS = 7
-ROLES = ("meaning of all", "meaning of first", "meaning of last", "left meaning", "right meaning")
+ROLES = ("meaning of all", "meaning of first", "meaning of last", "left meaning", "right meaning", "long form meaning")
 """The ways in which a word's embedding bears on a span."""
 
 _MAX_STOP_WORDS = 2
@@ -96,7 +97,7 @@ class Cues:
         """For each token, a bit for each layer that covers it."""
         bits = np.zeros(len(self.corpus), np.int64)
         for number, name in enumerate(self.layer_names[:60]):
-            if name not in ("noun_phrase", "name"):
+            if name not in ("phrase", "noun_phrase", "name"):
                 spans = self.layers[name]
                 bits[ranges(spans.start, spans.end)[1]] |= 1 << number
         return bits
@@ -183,11 +184,25 @@ class Cues:
         corpus = self.corpus
         usage = self._usage
         opening = self.column("word")[corpus.document_bounds[corpus.document_of(spans.start)]]
+        long_form = np.where(single, self._long_form[spans.start], -1)
         return {
+            "long form": combined(long_form >= 0, self.column("shape")[spans.start]),
+            "long form head": np.where(long_form >= 0, self.column("lemma")[long_form], -1),
+            "long form suffix": np.where(long_form >= 0, self.column("suffix3")[long_form], -1),
             "first word elsewhere": combined(usage[spans.start], single, self.column("shape")[spans.start]),
             "last word elsewhere": combined(usage[spans.end - 1], single),
             "document and layers": combined(opening, exact),
         }
+
+    @cached_property
+    def _long_form(self) -> Ints:
+        """For each use of an abbreviation in the document that defines it, its long form's last token; otherwise -1."""
+        corpus = self.corpus
+        short, long = find_definitions(corpus)
+        places = corpus.document_of(np.arange(len(corpus))) << 32 | corpus.column("spelling")
+        single = short.end - short.start == 1
+        defined, first = np.unique(places[short.start[single]], return_index=True)
+        return np.append(long.end[single][first] - 1, -1)[find_sorted(defined, places)]
 
     @cached_property
     def _usage(self) -> Ints:
@@ -212,6 +227,11 @@ class Cues:
             bits[word[tokens]] |= 1 << number
         return bits[word]
 
+    @property
+    def follows_given_name(self) -> Bools:
+        """Whether a token's word ends a name that has a given name before it, somewhere in its document."""
+        return (self._usage >> 4 & 1).astype(bool)
+
     def word_roles(self, spans: Spans) -> list[csr_array]:
         """Spans × words, for each of the `ROLES`."""
         word = self.corpus.column("word")
@@ -231,4 +251,5 @@ class Cues:
             role(rows, spans.end - 1, one),
             role(rows, self.neighbour(spans, -1), one),
             role(rows, self.neighbour(spans, 1), one),
+            role(rows, self._long_form[spans.start], size == 1),
         ]

@@ -26,6 +26,7 @@ _REASONS = {
     "suffix": 'ends in "-{suffix}"',
     "head": 'its head is "{last}"',
     "prior": "its words had this label before",
+    "long form": "the long form that it abbreviates",
     "layers": "it is in a word list",
     "shape": "its shape",
     "meaning": "its meaning is like other terms'",

@@ -13,7 +13,6 @@ from patternlearn.corpus.spans import Spans
 
 Part = Literal["repeat", "first word", "last word", "abbreviation"]
 
-_MIN_PRECISION = 0.9
 _MIN_SUPPORT = 5
 
 
@@ -53,7 +52,7 @@ def echoes(corpus: Corpus, spans: Spans, label: Ints) -> Iterator[tuple[Part, In
         yield part, rows[source[alike]], same[alike]
 
 
-def learn_spreads(gold: Gold) -> list[Spread]:
+def learn_spreads(gold: Gold, min_precision: float = 0.9) -> list[Spread]:
     """The parts whose echoes, outside longer spans, nearly always have the same label."""
     owner = gold.spans.owners(len(gold.corpus))
     spreads = []
@@ -63,6 +62,6 @@ def learn_spreads(gold: Gold) -> list[Spread]:
         right = (exact >= 0) & (gold.label[exact] == gold.label[rows])
         for number, label in enumerate(gold.labels):
             outcomes = right[counted & (gold.label[rows] == number)]
-            if outcomes.sum() >= _MIN_SUPPORT and outcomes.mean() >= _MIN_PRECISION:
+            if outcomes.sum() >= _MIN_SUPPORT and outcomes.mean() >= min_precision:
                 spreads.append(Spread(label, part, round(float(outcomes.mean()), 3)))
     return spreads

@@ -26,7 +26,7 @@ class Claims:
     def of(cls, spans: Spans, label: Any, confidence: Any, rule: Any, is_binding: Any = False) -> Self:
         """Each column is given whole, or as one value for all the spans."""
         kinds = ((label, np.int64), (confidence, float), (rule, object), (is_binding, bool))
-        columns: list[Any] = [np.broadcast_to(np.asarray(value, kind), len(spans)) for value, kind in kinds]
+        columns: list[Any] = [np.full(len(spans), value, kind) for value, kind in kinds]
         return cls(spans.start, spans.end, *columns)
 
     @classmethod

@@ -1,7 +1,8 @@
 """Rules to spans: terms, then patterns and priors, then the estimate, then echoes through the document."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -24,9 +25,12 @@ from patternlearn.patterns.rules import Rule, Rules
 
 _CONFIDENCE_OF_FIT = {Fit.WORDS: 1.0, Fit.LEMMAS: 0.95, Fit.FUZZY: 0.8}
 _SURE = 0.8
-"""From this confidence up, a span counts as a `<Label>` for other patterns, and spreads through its document."""
+"""From this confidence up, a span counts as a `<Label>` for other patterns."""
+_SPREADS_FROM = 0.6
 _MAX_PASSES = 20
 _LOW_PRIOR, _LOW_PRIOR_SIGHTINGS = 0.05, 3
+_TRUST_IN_GUESSES = 0.85
+"""Weights that were learned without annotated text give the chance of agreeing with guesses, not of being right."""
 _RULE_BONUS = 1.0
 """What a rule's claim adds to the estimate's logit."""
 
@@ -57,10 +61,33 @@ class Extractor:
         """A pattern's matches, less refused terms, what a term labels differently, and common words."""
         labelling = self.labelling
         spans = self.matcher.match(pattern)
-        free = (spans.count(labelling.is_covered) == 0) & ~labelling.is_refused(spans, label)
+        free = ~labelling.is_refused(spans, label) & self._swallows_or_avoids_terms(spans, label)
         if not pattern.strict:
             free &= (spans.end - spans.start > 1) | ~self._is_common[self.corpus.form[spans.start]]
         return spans[free | (labelling.by_label[label].rows_of(spans) >= 0)]
+
+    def _swallows_or_avoids_terms(self, spans: Spans, label: str) -> Bools:
+        """`Bill Clinton` may take in the term `Clinton`, if that has the same label or is only a guess."""
+        labelling = self.labelling
+        first, last = labelling.owner[spans.start], labelling.owner[spans.end - 1]
+        starts, ends = np.append(labelling.spans.start, len(self.corpus)), np.append(labelling.spans.end, 0)
+        is_around: Bools = (starts[first] >= spans.start) & (ends[last] <= spans.end) & ((first < 0) | (first != last))
+        is_around &= spans.count(self._is_held_against(label)) == 0
+        return is_around
+
+    @cached_property
+    def _is_held_against(self) -> Callable[[str], Bools]:
+        """For a label, the tokens that a person's terms give another."""
+        labelling = self.labelling
+        is_guess = np.array(
+            [bool((term := self.rules.terms.get(key)) and term.source == "auto") for key in labelling.keys], bool
+        )
+
+        def held(label: str) -> Bools:
+            other = (labelling.label != labelling.labels.index(label)) & ~is_guess[labelling.term]
+            return np.append(other, False)[labelling.owner]
+
+        return cache(held)
 
     def find(
         self, settings: ExtractionSettings, learned: Learned, vectors: Callable[[str], Floats] | None = None
@@ -80,10 +107,14 @@ class Extractor:
                 claims = claims[claims.is_binding | ~self._is_unlikely(claims, learned)]
             claims = Claims.concatenate([claims, priors])
             claims = claims[claims.is_binding | (claims.confidence >= least)]
-            before, found = found, terms.filled_with(claims)
+            both = Claims.concatenate([terms, claims])
+            before, found = (
+                found,
+                both.settled(both.start - both.end, np.arange(len(both)) >= len(terms), -both.confidence),
+            )
             if np.array_equal(before.spans.keys, found.spans.keys) and np.array_equal(before.label, found.label):
                 break
-            sure = terms.filled_with(found[found.confidence >= _SURE])
+            sure = found[found.confidence >= _SURE].filled_with(terms)
             self.matcher.set_labels({name: sure.spans[sure.label == n] for n, name in enumerate(self.rules.labels)})
         if settings.estimate and learned.estimator and vectors and least < 1:
             weighed = self._weigh(Claims.concatenate([terms, claims]), learned, learned.estimator, vectors, least)
@@ -136,7 +167,7 @@ class Extractor:
         rule = [f"prior: this label {a} of {b} times" for a, b in zip(most.tolist(), total.tolist(), strict=True)]
         numbers = ints(map(self.rules.labels.index, learned.labels))
         claims = Claims.of(self._possible[rows], numbers[label], most / (total + 0.5), rule)
-        return claims[self._is_allowed(claims)]
+        return claims[self._is_allowed(claims) & (claims.spans.count(self.labelling.is_covered) == 0)]
 
     def _is_unlikely(self, claims: Claims, learned: Learned) -> Bools:
         if not learned.priors:
@@ -185,11 +216,19 @@ class Extractor:
         weighed.is_binding[has_rule] = claims.is_binding[best[claim[has_rule]]]
         reasons = scene.reasons(estimator.model, rows[~has_rule], chosen[~has_rule])
         weighed.rule[~has_rule] = [f"estimate: {reason}" for reason in reasons]
+        if not learned.priors:
+            weighed.confidence[~weighed.is_binding | self._may_be_a_part(weighed.spans)] *= _TRUST_IN_GUESSES
         return weighed.filled_with(unknown)
+
+    def _may_be_a_part(self, spans: Spans) -> Bools:
+        """Lower-case words that end or begin many longer terms, as `pain` does, often stand in ones not yet known."""
+        ends = Counter(word for key in self.rules.terms if " " in key for word in (key.split()[0], key.split()[-1]))
+        is_end = self.corpus.where(lambda form: ends[form.word] > 2 and form.spelling.islower())
+        return is_end[spans.start] | is_end[spans.end - 1]
 
     def _spread(self, found: Claims, learned: Learned, least: float) -> Claims:
         """An echo fills free room, or replaces a less confident span of the same extent."""
-        sources = found[found.confidence >= _SURE]
+        sources = found[found.confidence >= _SPREADS_FROM]
         sources = sources[np.argsort(-sources.confidence, kind="stable")]
         parts = []
         for part, rows, spans in echoes(self.corpus, sources.spans, sources.label):

@@ -52,6 +52,8 @@ class Evidence(TypedDict, total=False):
     occurrences: int
     features: list[float]
     patterns: list[tuple[str, float]]
+    spellings: list[tuple[str, str]]
+    """The key and text of each other spelling that is decided with it."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,8 @@ class Proposal:
     """Each label's pattern threshold, after any decay."""
     notes: dict[str, str] = field(default_factory=dict)
     """For each label with no items: why, and what to try."""
+    withdrawn: list[Item] = field(default_factory=list)
+    """Earlier guesses that no longer hold."""
 
 
 def examples(corpus: Corpus, spans: Spans, statuses: list[Status]) -> list[Example]:

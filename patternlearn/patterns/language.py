@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-Kind = Literal["word", "lemma", "pos", "tag", "shape", "prefix", "suffix", "layer", "label", "edge"]
+Kind = Literal["word", "lemma", "pos", "tag", "shape", "prefix", "suffix", "head", "layer", "label", "edge"]
 
 SPECIAL = r'\s\[\]<>"&^$:@*+?\\'
 """Characters that need a backslash in a bare word, as the inside of a character class."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
@@ -145,15 +146,19 @@ class Matcher:
         spans = layers[0]
         for layer in layers[1:]:
             spans = spans[layer.rows_of(spans) >= 0]
+        if any(kind not in ("label", "layer", "head") for kind, _ in element.constraints):
+            spans = spans[spans.end - spans.start == 1]
         if tests:
-            spans = spans[(spans.end - spans.start == 1) & forms[corpus.form[spans.start]]]
+            spans = spans[forms[corpus.form[spans.end - 1]]]
         return SpanSet(spans)
 
     def _forms(self, constraint: Constraint) -> Bools:
         kind, value = constraint
+        kind = "word" if kind == "head" else kind
         if kind in ("prefix", "suffix"):
             has_affix = str.startswith if kind == "prefix" else str.endswith
-            return self.corpus.forms_where(lambda form: has_affix(form.word, value.lower()))
+            words = self.corpus.attribute("word")
+            return np.fromiter(map(has_affix, words.values, repeat(value.lower())), bool)[words.of_form]
         if kind in ("word", "lemma"):
             value = normal_word(value if kind == "word" else value.lower(), self.corpus.language)
         attribute = self.corpus.attribute(kind)

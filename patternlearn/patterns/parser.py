@@ -21,7 +21,7 @@ _BARE = rf"(?:[^{SPECIAL}]|\\.)+"
 _CONSTRAINT = re.compile(
     rf""" "(?P<word>(?:[^"\\]|\\.)+)" | <(?P<label>(?:[^>\\]|\\.)+)> | @(?P<layer>{_BARE}) | :(?P<pos>{_BARE})
     | tag:(?P<tag>{_BARE}) | shape:(?P<shape>{_BARE}) | prefix:(?P<prefix>{_BARE}) | suffix:(?P<suffix>{_BARE})
-    | (?P<lemma>{_BARE})""",
+    | head:(?P<head>{_BARE}) | (?P<lemma>{_BARE})""",
     re.VERBOSE | re.DOTALL,
 )
 

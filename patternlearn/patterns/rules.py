@@ -20,6 +20,8 @@ class Term(NamedTuple):
     round: int = 0
     score: float = 1.0
     source: Origin = "seed"
+    group: str = ""
+    """The key of the term that this is another spelling of."""
 
     @property
     def item(self) -> Item:

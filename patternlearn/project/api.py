@@ -27,7 +27,7 @@ from patternlearn.project.creation import create_folder
 from patternlearn.project.decisions import Decision, entries
 from patternlearn.project.extracting import extractor, find_in_corpus, find_in_new_text
 from patternlearn.project.inducing import alignable, run_induction
-from patternlearn.project.rounds import next_step, run_unattended, undecided
+from patternlearn.project.rounds import next_step, run_generalisation, run_unattended, undecided
 from patternlearn.project.seeding import KeyedSeed, SeedHits, seed_hits, settle_seeds
 from patternlearn.project.settings import Settings
 from patternlearn.project.state import Step, new_action
@@ -196,6 +196,13 @@ class Project:
             spans = matcher.match(parse_pattern(pattern))
             shown = spans[:: len(spans) // limit + 1]
             return len(spans), examples(matcher.corpus, shown, ["unlabelled"] * len(shown))
+
+    def generalise(self, progress: Progress = silent) -> None:
+        """Learn weights from the lexicon, so that extraction finds terms that are not in it. `learn` ends with this."""
+        if not self.terms():
+            raise InputError("There are no terms to generalise from. Add some seeds first.")
+        self.index(progress)
+        run_generalisation(self._space, new_action(), progress)
 
     def queue(self, limit: int | None = None) -> list[Item]:
         """The undecided items of the present step, best first in each label. Takes the next step if there are none."""

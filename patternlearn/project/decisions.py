@@ -38,11 +38,13 @@ def read_decisions(source: Source) -> list[Decision]:
     return decisions
 
 
-def entry(item: Item, verdict: Verdict, step: int | None) -> dict[str, Any]:
+def entry(item: Item, verdict: Verdict | Literal["withdraw"], step: int | None) -> dict[str, Any]:
     """What the log keeps of a decision. `step` says where its evidence is."""
     fields = {name: getattr(item, name) for name in ("id", "kind", "label", "content", "text", "score")}
     if item.kind == "pattern":
         fields["precision"] = item.evidence.get("precision", 0.5)
+    if spellings := item.evidence.get("spellings"):
+        fields["spellings"] = spellings
     return fields | {"verdict": verdict, "step": step}
 
 
@@ -58,7 +60,7 @@ def entries(decision: Decision, item: Item, step: int | None, labels: list[str],
         text = " ".join(decision.text.split()) if item.kind == "term" else str(parse_pattern(decision.text))
         if not (content := term_key(text, language) if item.kind == "term" else text):
             raise InputError("The corrected text is empty. Leave it out, or type the term.")
-    meant = Item(item.kind, label, content, text, item.score, item.evidence)
+    meant = Item(item.kind, label, content, text, item.score, item.evidence if content == item.content else {})
     if meant.id == item.id or decision.verdict == "reject":
         return [entry(meant, decision.verdict, step)]
     if content == item.content and decision.verdict == "wrong-boundary":

@@ -5,7 +5,7 @@ from patternlearn.corpus.spans import Spans
 from patternlearn.errors import InputError
 from patternlearn.patterns.items import Example, Proposal, examples
 from patternlearn.progress import Progress
-from patternlearn.project.rounds import accept_items, next_round, record_step
+from patternlearn.project.rounds import decide_unattended, next_round, record_step
 from patternlearn.project.state import new_action
 from patternlearn.project.workspace import Workspace
 
@@ -60,6 +60,6 @@ def run_induction(space: Workspace, accept: bool, progress: Progress) -> None:
         items = [item for item in items if verdicts.get(item.id) != "reject"]
         record_step(space, store, next_round(space), "aligned", Proposal(items), settings, action)
         if accept:
-            accept_items(
+            decide_unattended(
                 space, store, [i for i in items if i.score >= settings.min_precision and i.id not in verdicts], action
             )

@@ -18,7 +18,7 @@ from filelock import FileLock, Timeout
 from patternlearn.errors import InputError
 from patternlearn.project.api import Project
 
-Task = Literal["index", "learn", "induce"]
+Task = Literal["index", "learn", "induce", "generalise"]
 
 _SECONDS_TO_START = 30
 

@@ -12,10 +12,20 @@ from patternlearn.project.state import StepKind, new_action
 from patternlearn.project.store import Store
 from patternlearn.project.workspace import Workspace
 
+_KINDS: tuple[ItemKind, ...] = ("pattern", "term")
+_GROWTH = 1.6
+
 
 def take_step(
-    space: Workspace, store: Store, number: int, kind: ItemKind, settings: Settings, action: str
-) -> list[Item]:
+    space: Workspace,
+    store: Store,
+    number: int,
+    kind: ItemKind,
+    settings: Settings,
+    action: str,
+    *,
+    attended: bool = True,
+) -> Proposal:
     """Propose the patterns or the terms of a round, and record them as shown."""
     state = space.log.state
     if not state.rules.labels:
@@ -26,9 +36,9 @@ def take_step(
         thresholds = state.thresholds if same_measure else {}
         proposal = learner.propose_patterns(state.rules, settings, thresholds, _aligned_contexts(space, settings))
     else:
-        proposal = learner.propose_terms(state.rules, settings)
+        proposal = learner.propose_terms(state.rules, settings, attended=attended)
     record_step(space, store, number, kind, proposal, settings, action)
-    return proposal.items
+    return proposal
 
 
 def _aligned_contexts(space: Workspace, settings: Settings) -> dict[str, list[Pattern]]:
@@ -63,8 +73,8 @@ def record_step(
 def next_step(space: Workspace, store: Store, action: str) -> list[Item]:
     state = space.log.state
     if state.steps and state.steps[-1].kind == "pattern":
-        return take_step(space, store, state.round, "term", state.settings, action)
-    return take_step(space, store, next_round(space), "pattern", state.settings, action)
+        return take_step(space, store, state.round, "term", state.settings, action).items
+    return take_step(space, store, next_round(space), "pattern", state.settings, action).items
 
 
 def next_round(space: Workspace) -> int:
@@ -98,24 +108,48 @@ def _is_exhausted(space: Workspace) -> bool:
 def run_unattended(space: Workspace, rounds: int | None, settings: Settings, progress: Progress) -> int:
     """Each round is saved as it ends, so a cancelled run keeps its finished rounds."""
     limit = settings.max_rounds if rounds is None else rounds
+    # Left to itself the estimate starts with care, and then takes larger rounds.
+    growth = _GROWTH if rounds is None and settings.term_finder == "estimate" else 1
     action = new_action()
-    for done in range(limit):
+    done = 0
+    while done < limit:
         progress("Learning", done, limit)
+        sizes = {
+            name: min(int(getattr(settings, name) * growth**done), 1000)
+            for name in ("terms_per_round", "patterns_per_round")
+        }
         with space.transaction(write=True) as store:
-            number = next_round(space)
-            patterns = take_step(space, store, number, "pattern", settings, action)
-            accept_items(space, store, patterns, action)
-            terms = take_step(space, store, number, "term", settings, action)
-            accept_items(space, store, terms, action)
-        if not patterns and not terms:
-            return done
+            number, learned = next_round(space), 0
+            for kind in _KINDS:
+                proposal = take_step(space, store, number, kind, settings.changed(**sizes), action, attended=False)
+                decide_unattended(space, store, proposal.items, action, proposal.withdrawn)
+                learned += len(proposal.items)
+        if not learned:
+            break
+        done += 1
     progress("Learning", limit, limit)
-    return limit
+    if settings.estimate and settings.term_finder == "estimate" and not space.log.state.is_induced:
+        run_generalisation(space, action, progress)
+    return done
 
 
-def accept_items(space: Workspace, store: Store, items: Sequence[Item], action: str) -> None:
-    if items:
-        step = space.log.state.steps[-1].number
-        space.record(
-            store, "decisions", {"source": "auto", "decisions": [entry(item, "accept", step) for item in items]}, action
-        )
+def run_generalisation(space: Workspace, action: str, progress: Progress) -> None:
+    from patternlearn.bootstrap.discovery import generalise
+
+    with space.lock:
+        state, learner = space.state(), space.learner()
+        estimate = learner.discovery.estimate(state.rules, learner.label(state.rules), state.settings)
+        learned = generalise(space.layers(), list(state.rules.labels), estimate, learner.embeddings, progress)
+        with space.transaction(write=True) as store:
+            space.record(store, "generalisation", {"learned": store.put_arrays(learned.to_arrays())}, action)
+
+
+def decide_unattended(
+    space: Workspace, store: Store, accepted: Sequence[Item], action: str, withdrawn: Sequence[Item] = ()
+) -> None:
+    step = space.log.state.steps[-1].number
+    if made := [
+        *(entry(item, "withdraw", step) for item in withdrawn),
+        *(entry(item, "accept", step) for item in accepted),
+    ]:
+        space.record(store, "decisions", {"source": "auto", "decisions": made}, action)

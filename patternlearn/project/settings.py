@@ -8,7 +8,19 @@ from patternlearn.errors import InputError
 from patternlearn.extraction.settings import ExtractionSettings
 
 PRESETS: dict[str, dict[str, object]] = {
-    "default": {"targets": "phrases", "fuzzy": False, "common_words": 3000, "min_context": 1, "max_rounds": 20},
+    "default": {
+        "measure": "Calibrated",
+        "term_finder": "estimate",
+        "targets": "phrases",
+        "fuzzy": False,
+        "common_words": 1000,
+        "min_context": 1,
+        "max_context": 3,
+        "patterns_per_round": 1,
+        "min_pattern_precision": 0.6,
+        "term_threshold": 0.45,
+        "max_rounds": 10,
+    },
     "paper": {"estimate": False, "min_confidence": 0.05},
 }
 

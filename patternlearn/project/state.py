@@ -43,6 +43,10 @@ class State:
     def round(self) -> int:
         return self.steps[-1].round if self.steps else 0
 
+    @property
+    def is_induced(self) -> bool:
+        return any(step.kind == "aligned" for step in self.steps)
+
     def is_decided(self, item: Item) -> bool:
         return item.id in self.verdicts or (item.kind == "term" and item.content in self.rules.terms)
 
@@ -63,6 +67,8 @@ class State:
                 self.rules.word_lists[data["name"]] = data["keys"]
             case "induction":
                 self._begin_induction(data)
+            case "generalisation":
+                self.learned = data["learned"]
             case "step":
                 fields = {name: data[name] for name in Step._fields[1:]}
                 self.steps.append(Step(event.number, **fields))
@@ -92,20 +98,32 @@ class State:
             rules.accept_term(Term(*seed))
 
     def _decide_term(self, decision: dict[str, Any], source: Any) -> None:
-        rules, label, key = self.rules, decision["label"], decision["content"]
+        """A term's other spellings share its fate, unless they have been decided for themselves."""
+        rules, label, key, verdict = self.rules, decision["label"], decision["content"], decision["verdict"]
         known = rules.terms.get(key)
-        if decision["verdict"] == "accept":
+        spellings = [(other, text) for other, text in decision.get("spellings", []) if other not in rules.terms]
+        if verdict == "accept":
+            number = known.round if known and known.round else max(self.round, 1)
+            term = Term(label, key, decision["text"], number, decision["score"], source)
             if not known or known.source != "seed" or known.label != label:
-                number = known.round if known and known.round else max(self.round, 1)
-                rules.accept_term(Term(label, key, decision["text"], number, decision["score"], source))
+                rules.accept_term(term)
+            for other, text in [*spellings, *(self._spellings_of(key) if known else [])]:
+                if (label, other) not in rules.rejected_terms and other not in rules.dropped_terms:
+                    rules.accept_term(term._replace(key=other, text=text, group=key))
             return
-        if known and (known.label == label or decision["verdict"] == "wrong-boundary"):
-            del rules.terms[key]
-        if decision["verdict"] == "reject":
+        if known and (known.label == label or verdict == "wrong-boundary"):
+            for gone, _ in [(key, ""), *self._spellings_of(key)]:
+                del rules.terms[gone]
+        if verdict == "reject":
             rules.rejected_terms.add((label, key))
-        else:
+        elif verdict == "wrong-boundary":
             rules.rejected_terms.discard((label, key))
             rules.dropped_terms.add(key)
+        else:
+            del self.verdicts[decision["id"]]
+
+    def _spellings_of(self, key: str) -> list[tuple[str, str]]:
+        return [(term.key, term.text) for term in self.rules.terms.values() if term.group == key]
 
     def _decide_pattern(self, decision: dict[str, Any], source: Any) -> None:
         rules = self.rules

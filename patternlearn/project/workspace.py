@@ -130,7 +130,15 @@ class Workspace:
         return self.part(
             "learner",
             basis,
-            lambda: Learner(matcher, labeller, state.settings, self.cache, self.corpus_version, state.background),
+            lambda: Learner(
+                matcher,
+                labeller,
+                state.settings,
+                self.cache,
+                self.corpus_version,
+                state.background,
+                self.embeddings(state.settings.encoder),
+            ),
         )
 
     @property
@@ -143,6 +151,6 @@ class Workspace:
             self.state()
             self.corpus(progress)
             if self.log.state.rules.terms:
-                self.learner().prepare(progress)
+                self.learner().prepare(self.log.state.settings, progress)
             if not self.is_indexed:
                 self.cache.save(f"indexed-{self.corpus_version}", {})

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import altair as alt
 import pandas as pd
 
-from patternlearn.bootstrap.features import FEATURES
+from patternlearn.bootstrap.features import MEANINGS
 
 ROW_HEIGHT = 21
 _SCORE = "score"
@@ -14,7 +14,7 @@ _SCORE = "score"
 def feature_heatmap(names: Sequence[str], rows: Sequence[tuple[str, Sequence[float], float]]) -> alt.LayerChart:
     """A row for each (term, its feature scores, its score)."""
     columns = [*names, _SCORE]
-    meanings = [FEATURES[name].summary if name in FEATURES else "the features together" for name in columns]
+    meanings = [MEANINGS.get(name, "the features together") for name in columns]
     cells = pd.DataFrame(
         [
             {"term": term, "feature": name, "meaning": meaning, "value": value}
@@ -27,7 +27,9 @@ def feature_heatmap(names: Sequence[str], rows: Sequence[tuple[str, Sequence[flo
             "feature:N",
             sort=None,
             title=None,
-            axis=alt.Axis(orient="top", labelAngle=0, labelOverlap=False, labelFontSize=11),
+            axis=alt.Axis(
+                orient="top", labelAngle=0 if max(map(len, names)) < 8 else -35, labelOverlap=False, labelFontSize=11
+            ),
         ),
         alt.Y("term:N", sort=None, title=None, axis=alt.Axis(labelLimit=120, labelFlush=False, labelOverlap=False)),
         tooltip=["term:N", "feature:N", "meaning:N", alt.Tooltip("value:Q", format=".3f")],
@@ -43,7 +45,7 @@ def feature_heatmap(names: Sequence[str], rows: Sequence[tuple[str, Sequence[flo
 
 
 def feature_bars(names: Sequence[str], values: Sequence[float]) -> alt.LayerChart:
-    frame = pd.DataFrame({"feature": names, "value": values, "meaning": [FEATURES[name].summary for name in names]})
+    frame = pd.DataFrame({"feature": names, "value": values, "meaning": [MEANINGS[name] for name in names]})
     base = alt.Chart(frame).encode(
         alt.Y("feature:N", sort=None, title=None), tooltip=["feature:N", "meaning:N", "value:Q"]
     )

@@ -4,7 +4,7 @@ from html import escape
 
 import streamlit as st
 
-from patternlearn.bootstrap.features import FEATURES
+from patternlearn.bootstrap.features import BOUNDARY, MEANINGS
 from patternlearn.bootstrap.measures import MEASURES
 from patternlearn.patterns.items import Item, UnlabelledTerm
 from patternlearn.ui.charts import feature_bars, feature_heatmap
@@ -24,8 +24,13 @@ def score_panel(item: Item) -> None:
         _unlabelled_terms(item)
     else:
         st.altair_chart(feature_bars(item.evidence["feature_names"], item.evidence["features"]), width="stretch")
-        st.caption("The score is the mean of these features.")
-    meanings = (f"<b>{name}</b> {FEATURES[name].summary}" for name in item.evidence["feature_names"])
+        is_estimate = BOUNDARY in item.evidence["feature_names"]
+        st.caption(
+            "The score joins the views' chance of the label with Boundary."
+            if is_estimate
+            else "The score is the mean of these features."
+        )
+    meanings = (f"<b>{name}</b> {MEANINGS[name]}" for name in item.evidence["feature_names"])
     st.html(f'<div class="legend">{"<br>".join(meanings)}</div>')
 
 

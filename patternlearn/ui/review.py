@@ -89,5 +89,6 @@ def _card(project: Project, item: Item) -> dict[str, Any]:
         "unlabelled": [term[:4] for term in evidence.get("unlabelled", [])],
         "occurrences": evidence.get("occurrences"),
         "patterns": evidence.get("patterns"),
+        "spellings": [text for _, text in evidence.get("spellings", [])],
         "sentences": [sentence_parts(project.text, Example(*example)) for example in evidence["examples"]],
     }

@@ -7,7 +7,7 @@ from pydantic.fields import FieldInfo
 
 from patternlearn import InputError, Project, read_documents
 from patternlearn.alignment.settings import TOKEN_LAYERS, AlignmentSettings
-from patternlearn.bootstrap.features import FEATURES
+from patternlearn.bootstrap.features import FEATURES, VIEWS
 from patternlearn.bootstrap.measures import MEASURES
 from patternlearn.bootstrap.settings import BootstrapSettings
 from patternlearn.corpus.files import File
@@ -52,7 +52,13 @@ def setting_input(name: str, field: FieldInfo, value: Any) -> object:
     title, about = name.replace("_", " ").capitalize(), field.description
     if isinstance(value, tuple):
         choices = list(
-            dict.fromkeys([*TOKEN_LAYERS, "edges", "labels", *BUILT_IN, *value] if "layers" in name else FEATURES)
+            dict.fromkeys(
+                [*TOKEN_LAYERS, "edges", "labels", *BUILT_IN, *value]
+                if "layers" in name
+                else VIEWS
+                if name == "views"
+                else FEATURES
+            )
         )
         return st.multiselect(title, choices, list(value), help=about, accept_new_options="layers" in name)
     if name == "encoder":

@@ -255,7 +255,7 @@ class Deck {
     );
     const statuses = Object.keys(SIGNS).slice(0, card.isAligned ? 2 : 3);
     const groups = isPattern ? statuses.map((status) => this.extractions(card, status)) : this.finders(card);
-    return [header, ...groups, el("div", "sentences", ...sentences)];
+    return [header, ...groups.filter(Boolean), el("div", "sentences", ...sentences)];
   }
 
   extractions(card, status) {
@@ -272,9 +272,10 @@ class Deck {
   }
 
   finders(card) {
-    const chips = card.patterns.map(([text]) => el("code", "chip", text));
+    const group = (title, chips) => chips.length > 0 && el("div", "group", el("b", "", title), el("div", "chips", ...chips));
     return [
-      el("div", "group", el("b", "", "Found by"), el("div", "chips", ...chips)),
+      group("Found by", card.patterns.map(([text]) => el("code", "chip", text))),
+      group("Also spelled", card.spellings.map((text) => el("span", "chip", text))),
       el("div", "group", el("b", "", "Occurs"), el("span", "", card.occurrences > 1 ? `${card.occurrences} times` : "once")),
     ];
   }

@@ -1,0 +1,155 @@
+"""Where terms begin and end: how likely each two neighbouring tokens are to belong together.
+
+The strengths were chosen on development text from four fields. They look at kinds of word, never at particular words.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from patternlearn.arrays import Bools, Floats
+from patternlearn.corpus.columns import Corpus
+from patternlearn.corpus.language import zipf
+from patternlearn.corpus.spans import Spans, runs
+from patternlearn.corpus.tokenizer import Gap
+
+_COMMON_ADJECTIVE, _RARE_WORD = 4.1, 2.5
+_MAX_PHRASE_TOKENS = 7
+
+
+def _before(values: np.ndarray) -> np.ndarray:
+    return np.roll(values, 1)
+
+
+def _after(values: np.ndarray) -> np.ndarray:
+    return np.roll(values, -1)
+
+
+class Bonds:
+    def __init__(self, corpus: Corpus, layer: Callable[[str], Spans], *, use_counts: bool) -> None:
+        """With `use_counts` the corpus's own habits count too, so that a sentence's bonds depend on the rest."""
+        self.corpus = corpus
+        self._layer = layer
+        self._use_counts = use_counts
+        where = corpus.where
+        self.zipf = np.array([zipf(form.word, corpus.language) for form in corpus.forms])[corpus.form]
+        self.is_figure = where(lambda form: form.word[0].isdigit())
+        self.is_adjective = where(lambda form: form.pos == "adj")
+        self.is_noun = where(lambda form: form.pos in ("noun", "x"))
+        self._is_small = where(lambda form: form.spelling[0].islower())
+        self._is_capital = where(lambda form: form.spelling[0].isupper())
+        has_no_small = (corpus.sentences.count(self._is_small) == 0)[corpus.sentence]
+        self.is_shouted = has_no_small & where(lambda form: form.spelling.isupper())
+        self.is_acronym = where(lambda form: sum(map(str.isupper, form.spelling)) > 1) & ~self.is_shouted
+
+    @cached_property
+    def capital_share(self) -> Floats:
+        """How often each token's word has a capital in mid-sentence. Rare words are thought to."""
+        prior = 0.1 + 0.5 * (self.zipf < 3.5)
+        if not self._use_counts:
+            return np.asarray(prior)
+        word = self.corpus.column("word")
+        capital = np.bincount(word, self._is_capital & ~self.corpus.opens_sentence & ~self.is_shouted)[word]
+        return np.asarray((capital + prior) / (capital + np.bincount(word, self._is_small)[word] + 1))
+
+    @cached_property
+    def is_name(self) -> Bools:
+        """Whether a token has a capital of its own, and not just that of a headline or a sentence's start."""
+        is_own = (
+            self.capital_share > 0.5 if self._use_counts else self.corpus.where(lambda f: f.tag in ("NNP", "PROPN"))
+        )
+        return np.asarray(self._is_capital & (is_own | ~self.corpus.opens_sentence & ~self.is_shouted))
+
+    @cached_property
+    def is_content(self) -> Bools:
+        """Words that can end a term. Taggers often take a rare noun for something else."""
+        rare = (self.zipf < _RARE_WORD) & ~self.corpus.where(lambda form: form.word.endswith(("ed", "ly")))
+        return np.asarray(
+            ~self.corpus.is_stop & ~self.is_figure & (self.is_noun | self.is_adjective | self.is_name | rare)
+        )
+
+    @cached_property
+    def strength(self) -> Floats:
+        """For each place between tokens, both ends included."""
+        corpus, content, adjective = self.corpus, self.is_content, self.is_adjective
+        word = ~corpus.is_stop & ~self.is_figure
+        words, contents = word & _before(word), content & _before(content)
+        bond = np.where(words, 0.08, 0.03)
+        bond[contents] = 0.4
+        bond[contents & _before(adjective & (self.zipf > _COMMON_ADJECTIVE))] = 0.15  # severe | rash
+        bond[contents & adjective & _before(self.is_noun)] = 0.1
+        if self._use_counts:
+            odds = bond / (1 - bond) * np.exp(self._collocation())
+            bond[words] = (odds / (1 + odds))[words]
+        self._join_names(bond, words)
+        self._join_over_marks(bond)
+        bond[corpus.opens_sentence] = 0
+        return np.append(bond, 0).clip(0.001, 0.99)
+
+    def _collocation(self) -> Floats:
+        word = self.corpus.column("word").astype(np.int64)
+        _, pair, counts = np.unique(_before(word) << 32 | word, return_inverse=True, return_counts=True)
+        repeats, uses = counts[pair] - 1, np.bincount(word)[word]
+        mutual = repeats / np.sqrt((uses + 1) * (_before(uses) + 1))
+        return np.asarray(4 * mutual + 1.5 * repeats / (np.minimum(uses, _before(uses)) + 2))
+
+    def _in_layer(self, name: str) -> Bools:
+        return self._layer(name).owners(len(self.corpus)) >= 0
+
+    def _join_names(self, bond: Floats, words: Bools) -> None:
+        name, given, date = self.is_name, self._in_layer("given_name"), self._in_layer("date")
+        plain = words & ~self.is_acronym & ~_before(self.is_acronym)
+        names = words & name & _before(name)
+        bond[plain & (name != _before(name))] = 0.09
+        bond[plain & names] = 0.975
+        bond[names & _before(self._in_layer("job_title") & ~given)] = 0.1  # Engineer | Berg
+        is_ordinary = ~given & (self.zipf > 4) & (self.capital_share < 0.97)
+        bond[names & given & (self.zipf < 5) & _after(name) & _before(is_ordinary)] = 0.15  # President | Anna Berg
+        bond[names & _before(self.is_adjective)] = 0.3
+        bond[names & self.is_shouted & _before(self.is_shouted)] = 0.5
+        bond[names & (date | _before(date))] = 0.1
+
+    def _join_over_marks(self, bond: Floats) -> None:
+        corpus, name, figure = self.corpus, self.is_name, self.is_figure
+        glued, hyphen = corpus.gap == Gap.NONE, corpus.is_inner_hyphen
+
+        def join(marks: Bools, strength: Floats | float) -> None:
+            strengths = np.broadcast_to(strength, len(bond))[marks]
+            bond[marks], bond[np.flatnonzero(marks[:-1]) + 1] = strengths, strengths[: np.count_nonzero(marks[:-1])]
+
+        is_participle = corpus.where(lambda form: form.word.endswith(("ed", "ing")))
+        loose = hyphen & _after(
+            is_participle | self._is_small & self.is_adjective & (self.zipf > 3.6)
+        )  # cocaine | -induced
+        is_short = corpus.where(lambda form: len(form.word) <= 2) | figure
+        cases = [
+            _before(figure) & _after(figure),
+            loose,
+            _before(is_short) | _after(figure),
+            _before(name) & _after(name),
+        ]
+        join(hyphen, np.select(cases, [0.3, 0.15, 0.93, 0.75], 0.7))
+        bond[np.roll(loose, 2) & ~hyphen] = 0.03
+        initial = name & corpus.where(lambda form: len(form.word) == 1)
+        join(corpus.where(lambda form: form.word == ".") & glued & _before(initial) & _after(name), 0.9)
+        join(corpus.where(lambda form: form.word == "'s") & glued & _before(name) & _after(self.is_noun), 0.4)
+
+    def score(self, spans: Spans) -> Floats:
+        """How likely each span is to be a whole unit: its inner bonds hold, and its outer ones do not."""
+        strength, last = self.strength, spans.end - 1
+        holding = np.concatenate([[0], np.cumsum(np.log(strength))])
+        whole = (
+            np.exp(holding[spans.end] - holding[spans.start + 1])
+            * (1 - strength[spans.start])
+            * (1 - strength[spans.end])
+        )
+        single = last == spans.start
+        ends_well = self.is_content[last] | ~single & (self.corpus.gap[last] == Gap.NONE)
+        return np.asarray(whole * np.where(ends_well, 1, 0.15) * ~(single & self.is_figure[last]))
+
+    def phrases(self) -> Spans:
+        """The text cut at every weak bond."""
+        pieces = runs(np.ones(len(self.corpus), bool), self.strength < 0.35)
+        is_word = self.is_content[pieces.end - 1] | (pieces.end - pieces.start > 1) & ~self.corpus.is_stop[pieces.start]
+        return pieces[is_word & (pieces.end - pieces.start <= _MAX_PHRASE_TOKENS)]
