@@ -24,7 +24,7 @@ from patternlearn.ui.session import open_project
 
 _PREVIEWED = 100
 _SPLITS: dict[Split, str] = {"file": "the file", "paragraph": "a paragraph", "line": "a line"}
-_PRESETS = {"default": "Default: whole phrases", "paper": "Paper: Gupta & Manning as published"}
+_PRESETS = {"default": "Default: the best that we can do", "paper": "Paper: Gupta & Manning as published"}
 
 
 def new_project_form() -> None:
