@@ -57,6 +57,14 @@ class Cache:
             finally:
                 partial.unlink(missing_ok=True)
 
+    def keep_only(self, version: str, kinds: tuple[str, ...]) -> None:
+        """Delete the files of these kinds that were made for another version of the corpus."""
+        for file in self.folder.glob("*.npz") if self.folder else []:
+            kind, _, rest = file.stem.partition("-")
+            if kind in kinds and rest.partition("-")[0] != version:
+                with suppress(OSError):
+                    file.unlink()
+
     def get(self, name: str, compute: Callable[[], Arrays]) -> Arrays:
         arrays = self.load(name)
         if arrays is None:

@@ -136,6 +136,23 @@ def seed(project: Folder, file: Annotated[Path, typer.Argument(metavar="CSV", he
 
 
 @app.command()
+def add(
+    project: Folder,
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
+    text_column: TextColumn = None,
+    split: SplitOption = Split.FILE,
+) -> None:
+    """Add documents. All decisions are kept.
+
+    Example: patternlearn add drugs more-posts.csv
+    """
+    opened = patternlearn.Project(project)
+    opened.add_documents(read(files, text_column, split))
+    with progress_bars() as progress:
+        opened.index(progress)
+
+
+@app.command()
 def settings(
     project: Folder, changes: Annotated[list[str] | None, typer.Argument(metavar="[NAME=VALUE]...")] = None
 ) -> None:
@@ -254,7 +271,8 @@ def decide(
     from patternlearn.project.decisions import read_decisions
 
     decisions = read_decisions(file)
-    patternlearn.Project(project).decide(decisions)
+    overruled = patternlearn.Project(project).decide(decisions)
+    note(*(f"{item.text!r} had the verdict {verdict} already; this decision now holds." for item, verdict in overruled))
     note(f"Decisions saved: {len(decisions)}.")
 
 
@@ -311,7 +329,7 @@ def extract(
 @app.command()
 def evaluate(
     project: Folder,
-    gold: Annotated[list[Path], typer.Argument(metavar="GOLD...", help="JSONL with spans, CoNLL or PubTator.")],
+    gold: Annotated[list[Path] | None, typer.Argument(metavar="[GOLD]...", help="Default: held-out documents.")] = None,
     rules_only: Annotated[bool, typer.Option("--rules-only", help="Use no learned weights.")] = False,
 ) -> None:
     """Print precision, recall and F1 against annotated text, as CSV.
@@ -321,9 +339,9 @@ def evaluate(
     from patternlearn.evaluation.metrics import Score
     from patternlearn.extraction.writers import to_csv
 
-    opened, documents = patternlearn.Project(project), read(gold, None, Split.FILE)
+    opened, documents = patternlearn.Project(project), read(gold, None, Split.FILE) if gold else None
     sys.stdout.write(to_csv(Score._fields, opened.evaluate(documents, rules_only=rules_only)))
-    if seen := len({document.text for document in documents} & {document.text for document in opened.documents}):
+    if seen := len({document.text for document in documents or []} & {document.text for document in opened.documents}):
         note(f"{seen:,} of these documents are in the project's own corpus, so the figures are not held out.")
 
 

@@ -118,7 +118,7 @@ def test_an_action_that_is_sent_twice_counts_once(forum):
     forum.decide([decision], action="one")
     forum.undo()
     forum.decide([decision], action="one")
-    assert forum.verdicts == {}
+    assert forum.answers() == []
 
 
 def test_new_text_gets_the_spans_that_the_corpus_gets(forum):

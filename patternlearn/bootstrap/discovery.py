@@ -1,6 +1,7 @@
 """Proposing terms by the estimate, whether or not a pattern has reached them."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from patternlearn.patterns.labelling import Labelling
 from patternlearn.patterns.rules import NO_LABEL, Rules
 from patternlearn.progress import Progress
 
-_EXAMPLES_KEPT = 8
+_EXAMPLES_KEPT, _LIKE_KEPT = 8, 3
 _FIRST_TERMS, _FIRST_TERMS_THRESHOLD = 100, 0.1
 """Until a label has so many terms its scores are too timid to stop on."""
 _WITHDRAWN_BELOW = 0.1
@@ -127,6 +128,12 @@ class Discovery:
             if (term := rules.terms.get(self.slots.keys[number])) and not term.group
         ]
 
+    def _most_like(self, known: Known, term: int, label_class: int) -> list[str]:
+        members = np.flatnonzero(known.is_main & (known.of_term == label_class))
+        matrix: Any = self.views.matrices.get("Meaning", self.views.matrices["Context"])
+        likeness = matrix[members] @ (matrix[term] if isinstance(matrix, np.ndarray) else matrix[[term]].toarray()[0])
+        return [self.slots.keys[member] for member in members[np.argsort(-likeness, kind="stable")[:_LIKE_KEPT]]]
+
     def _item(
         self,
         estimate: TermEstimate,
@@ -145,6 +152,7 @@ class Discovery:
             feature_names=[*estimate.logits, BOUNDARY],
             features=estimate.view_scores(ints([term]), number)[0].round(3).tolist(),
             patterns=finders(label, slots.keys[term]),
+            like=self._most_like(estimate.known, term, number + 1),
             spellings=[(slots.keys[other], spelling) for other, spelling in zip(others.tolist(), spelled, strict=True)],
             examples=examples(slots.corpus, slots.spans[shown], ["unlabelled"] * len(shown)),
         )

@@ -104,11 +104,6 @@ class Learner:
         arrays = self._cache.get(name, lambda: compute_views(layers, self.embeddings, self._progress))
         return Discovery(Views.from_arrays(layers, arrays))
 
-    @cached_property
-    def _candidate_of_term(self) -> Ints:
-        """Each of the patterns' terms among the estimate's, or -1."""
-        return ints(self.discovery.slots.numbers.get(key, -1) for key in self.slots.keys)
-
     def prepare(self, settings: BootstrapSettings, progress: Progress) -> None:
         """Build the indexes now, not in the first round."""
         estimates = [MEASURES[settings.measure].uses_estimate, settings.term_finder == "estimate"]
@@ -188,25 +183,61 @@ class Learner:
         pairs = np.concatenate([rows, more_rows + len(indexed.key)]), np.concatenate([slots, more_slots])
         extractions = Extractions.tally(len(made.length), *pairs, self.slots, labelling, label)
         eligible = (extractions.sizes(POSITIVE) >= settings.min_positives) & (extractions.sizes(UNLABELLED) > 0)
-        terms = extractions.unlabelled_terms(eligible)
-        if MEASURES[settings.measure].uses_estimate:
-            estimates = self._calibrated(rules, labelling, label, terms, settings)
-        else:
-            pattern_scores: Floats = np.zeros(len(terms))
-            if "PTF" in settings.pattern_features:
-                pattern_scores = self._pattern_scores(rules, label, self._learned(rules, labelling, label))[terms]
-            estimates = self._estimate(rules, label, positive_slots, terms, pattern_scores, settings.pattern_features)
-        texts = [term.text if (term := rules.terms.get(key)) else key for key in labelling.keys]
-        return made, ScoredPatterns(self.slots, extractions, np.flatnonzero(eligible), estimates, texts)
+        return made, self._scored(rules, labelling, label, self.slots, extractions, eligible, settings)
 
-    def _calibrated(
-        self, rules: Rules, labelling: Labelling, label: str, terms: Ints, settings: BootstrapSettings
-    ) -> TermScores:
-        estimate, number = self.discovery.estimate(rules, labelling, settings), rules.labels.index(label)
-        candidates = self._candidate_of_term[terms]
-        features = estimate.view_scores(candidates, number)[:, :-1] * (candidates >= 0)[:, None]
-        score = estimate.shares[candidates, number + 1] * (candidates >= 0) * ~self.is_common[terms]
-        return TermScores(terms, list(estimate.logits), features, score, self.is_common[terms])
+    def score_pattern(self, rules: Rules, label: str, pattern: Pattern, settings: BootstrapSettings) -> Item:
+        """Any pattern, whatever its target, with its evidence."""
+        labelling = self.label(rules)
+        spans = self.matcher.match(pattern)
+        slots = Slots.of_spans(self.corpus, spans[self.corpus.is_evidence[spans.start]])
+        extractions = Extractions.tally(1, np.zeros(len(slots), int), np.arange(len(slots)), slots, labelling, label)
+        scored = self._scored(rules, labelling, label, slots, extractions, np.ones(1, bool), settings)
+        score = max(float(scored.scores(MEASURES[settings.measure])[0]), 0) if scored.counts.p[0] else 0.0
+        return Item("pattern", label, str(pattern), str(pattern), score, scored.evidence(0, settings.measure))
+
+    def _scored(
+        self,
+        rules: Rules,
+        labelling: Labelling,
+        label: str,
+        slots: Slots,
+        extractions: Extractions,
+        eligible: Bools,
+        settings: BootstrapSettings,
+    ) -> ScoredPatterns:
+        """Estimate the patterns' unlabelled terms. One that the features know nothing of scores 0."""
+        terms = extractions.unlabelled_terms(eligible)
+        keys = [slots.keys[term] for term in terms.tolist()]
+        common = common_words(self.corpus.language, settings.common_words)
+        is_common = np.array([key.lower() in common for key in keys], bool)
+        uses_estimate = MEASURES[settings.measure].uses_estimate
+        numbers = (self.discovery.slots if uses_estimate else self.slots).numbers
+        known = ints(numbers.get(key, -1) for key in keys)
+        rows = known[known >= 0]
+        if uses_estimate:
+            estimate, number = self.discovery.estimate(rules, labelling, settings), rules.labels.index(label)
+            names, values = list(estimate.logits), estimate.view_scores(rows, number)[:, :-1]
+            means = estimate.shares[rows, number + 1]
+        else:
+            pattern_scores: Floats = np.zeros(len(rows))
+            if "PTF" in settings.pattern_features:
+                pattern_scores = self._pattern_scores(rules, label, self._learned(rules, labelling, label))[rows]
+            positive_slots = self.slots.within(labelling.by_label[label])
+            mean = self._estimate(rules, label, positive_slots, rows, pattern_scores, settings.pattern_features)
+            names, values, means = mean.feature_names, mean.features, mean.score
+        features, score = np.zeros((len(terms), len(names))), np.zeros(len(terms))
+        features[known >= 0], score[known >= 0] = values, means
+        texts = [term.text if (term := rules.terms.get(key)) else key for key in labelling.keys]
+        estimates = TermScores(terms, names, features, score * ~is_common, is_common)
+        return ScoredPatterns(slots, extractions, np.flatnonzero(eligible), estimates, texts)
+
+    def term_vectors(self, items: Sequence[Item], settings: BootstrapSettings) -> Floats:
+        """Proposed terms by their meaning or, without an encoder, by their features."""
+        if settings.term_finder == "estimate" and isinstance(
+            meaning := self.discovery.views.matrices.get("Meaning"), np.ndarray
+        ):
+            return meaning[ints(self.discovery.slots.numbers[item.content] for item in items)]
+        return np.array([item.evidence["features"] for item in items])
 
     def _ranked(
         self, rules: Rules, label: str, made: Made, scored: ScoredPatterns, scores: Floats, lowest: float

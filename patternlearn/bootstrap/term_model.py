@@ -6,11 +6,12 @@ half's guesses, so a guess cannot confirm itself. The constants were chosen on d
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
+from threadpoolctl import ThreadpoolController
 
 from patternlearn.arrays import Bools, Floats, Ints, ranges, run_starts
 from patternlearn.bootstrap.views import Matrix, Views
@@ -42,6 +43,8 @@ _BALANCE = 0.9
 _NONE_BIAS = 0.7
 _LONGER_BIAS, _LONGER_BY_SHARE = 0.0, 2.0
 _ODDS_POWER, _KNOWN_ODDS = 0.7, 4.0
+
+_threads = cache(ThreadpoolController)
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +124,9 @@ class TermModel:
 
     def estimate(self, known: Known, view_names: Sequence[str]) -> TermEstimate:
         if not (self._last and self._last[0] == view_names and self._last[1].known.equals(known)):
-            self._last = view_names, self._estimate(known, [name for name in view_names if name in self.views.matrices])
+            # These products are too small to share, and waiting threads slow a busy machine tenfold.
+            with _threads().limit(limits=1):
+                self._last = view_names, self._estimate(known, [n for n in view_names if n in self.views.matrices])
         return self._last[1]
 
     def _estimate(self, known: Known, view_names: Sequence[str]) -> TermEstimate:

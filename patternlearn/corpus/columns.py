@@ -1,7 +1,7 @@
 """An annotated corpus, as columns of integers."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -72,6 +72,18 @@ class Corpus:
             np.concatenate([shard.opens_sentence for shard in shards]),
             np.cumsum(np.concatenate([[0], *(np.diff(shard.document_bounds) for shard in shards)])),
         )
+
+    def without(self, documents: Collection[int]) -> "Corpus":
+        """The same corpus with these documents empty, so that the others keep their positions."""
+        if not documents:
+            return self
+        is_kept = ~np.isin(np.arange(len(self.texts)), list(documents))
+        sizes = np.diff(self.document_bounds)
+        tokens = np.repeat(is_kept, sizes)
+        used, form = np.unique(self.form[tokens], return_inverse=True)
+        texts = [text if kept else "" for text, kept in zip(self.texts, is_kept, strict=True)]
+        columns = self.start[tokens], self.gap[tokens], self.opens_sentence[tokens], np.cumsum([0, *sizes * is_kept])
+        return Corpus(self.language, texts, [self.forms[number] for number in used], form.astype(np.int32), *columns)
 
     def to_arrays(self) -> Arrays:
         return {
@@ -180,13 +192,21 @@ class Corpus:
         columns = self.document_of(spans.start), self.start[spans.start], ends
         return list(zip(*(column.tolist() for column in columns), strict=True))
 
+    @cached_property
+    def _edges(self) -> tuple[Ints, Ints]:
+        """Each token's start and end with its document in the high bits, and then -1."""
+        keys = self.document_of(np.arange(len(self))) << 32 | self.start
+        return np.append(keys, -1), np.append(keys + self._lengths[self.form], -1)
+
     def locate(self, places: Sequence[tuple[int, int, int]]) -> tuple[Spans, Bools]:
         """The spans at these (document, start, end) offsets, and which of the offsets are at the edges of tokens."""
         document, start, end = np.array(places, np.int64).reshape(-1, 3).T
-        keys = self.document_of(np.arange(len(self))) << 32 | self.start
-        ends = np.append(keys + self._lengths[self.form], -1)
-        first, last = np.searchsorted(keys, document << 32 | start), np.searchsorted(ends[:-1], document << 32 | end)
-        exact = (np.append(keys, -1)[first] == document << 32 | start) & (ends[last] == document << 32 | end)
+        keys, ends = self._edges
+        first, last = (
+            np.searchsorted(keys[:-1], document << 32 | start),
+            np.searchsorted(ends[:-1], document << 32 | end),
+        )
+        exact = (keys[first] == document << 32 | start) & (ends[last] == document << 32 | end)
         return Spans(first, last + 1)[exact], exact
 
     def spellings(self, spans: Spans) -> list[str]:

@@ -32,6 +32,6 @@ class Reading:
     """One line for each thing that was left out, with its place and the reason."""
 
 
-def as_documents(given: Iterable[Document | str]) -> Iterator[Document]:
-    """Strings are numbered from 1."""
-    return (Document(str(number), part) if isinstance(part, str) else part for number, part in enumerate(given, 1))
+def as_documents(given: Iterable[Document | str], first: int = 1) -> Iterator[Document]:
+    """Strings are numbered."""
+    return (Document(str(number), part) if isinstance(part, str) else part for number, part in enumerate(given, first))

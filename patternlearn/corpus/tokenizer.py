@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -66,6 +67,16 @@ def normal_word(spelling: str, language: str) -> str:
 def term_key(text: str, language: str) -> str:
     """A term's identity: its normal words, a space apart."""
     return " ".join([normal_word(spelling, language) for spelling in _TOKEN.findall(text)])
+
+
+def token_offsets(text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
+    """The tokens that begin in a stretch of a text."""
+    # From the white space before it, so that a word is not cut in two.
+    first = max(text.rfind(" ", 0, start + 1), text.rfind("\n", 0, start + 1), 0)
+    places = takewhile(
+        lambda place: end is None or place[0] < end, (token.span() for token in _TOKEN.finditer(text, first))
+    )
+    return [place for place in places if place[0] >= start]
 
 
 def tokenize(texts: Sequence[str], language: str) -> Tokens:

@@ -1,6 +1,7 @@
 """What was learned besides terms and patterns, as it is stored: plain arrays."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from patternlearn.cache import Arrays, pack_text, unpack_text
@@ -16,6 +17,13 @@ class Learned:
     priors: Priors | None = None
     spreads: list[Spread] = field(default_factory=list)
     estimator: Estimator | None = None
+
+    def relabelled(self, rename: Callable[[str], str | None]) -> Self:
+        labels = [rename(label) or label for label in self.labels]
+        spreads = [spread._replace(label=rename(spread.label) or spread.label) for spread in self.spreads]
+        return replace(
+            self, labels=labels, spreads=spreads, estimator=self.estimator and replace(self.estimator, labels=labels)
+        )
 
     def to_arrays(self) -> Arrays:
         arrays = {"labels": pack_text(self.labels), "spreads": pack_text(self.spreads)}

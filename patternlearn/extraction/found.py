@@ -56,6 +56,10 @@ class Found:
             zip(map(self.labels.__getitem__, self.claims.label.tolist()), self.claims.rule.tolist(), strict=True)
         )
 
+    def documents_by(self, rule: str) -> Sequence[int]:
+        numbers: list[int] = np.unique(self.corpus.document_of(self.claims.start[self.claims.rule == rule])).tolist()
+        return numbers
+
     def documents_with(self, labels: Sequence[str]) -> Sequence[int]:
         has_label = np.isin(self.claims.label, [self.labels.index(label) for label in labels])
         numbers: list[int] = np.unique(self.corpus.document_of(self.claims.start[has_label])).tolist()

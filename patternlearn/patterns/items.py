@@ -52,6 +52,8 @@ class Evidence(TypedDict, total=False):
     occurrences: int
     features: list[float]
     patterns: list[tuple[str, float]]
+    like: list[str]
+    """The keys of the known terms that it is most like."""
     spellings: list[tuple[str, str]]
     """The key and text of each other spelling that is decided with it."""
 

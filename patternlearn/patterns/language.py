@@ -1,7 +1,7 @@
 """Patterns as data, and how they print. docs/patterns.md is the reference."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -95,6 +95,20 @@ class Pattern:
     def labels(self) -> frozenset[str]:
         """The labels that it depends on."""
         return frozenset(value for part in self.elements for kind, value in part.constraints if kind == "label")
+
+    def relabelled(self, rename: Callable[[str], str | None]) -> "Pattern | None":
+        """With new names for its labels, or None if one of them has none."""
+        if not all(map(rename, self.labels)):
+            return None
+
+        def renamed(part: Element) -> Element:
+            constraints = (
+                c._replace(value=rename(c.value) or "") if c.kind == "label" else c for c in part.constraints
+            )
+            return part._replace(constraints=tuple(constraints))
+
+        left, target, right = (tuple(map(renamed, side)) for side in (self.left, self.target, self.right))
+        return Pattern(left, target, right, self.strict)
 
     def shortenings(self) -> Iterator["Pattern"]:
         """Itself, and every pattern that has only an inner part of its context."""

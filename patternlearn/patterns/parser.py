@@ -1,6 +1,7 @@
 """Text to patterns."""
 
 import re
+from functools import lru_cache
 from typing import cast
 
 from patternlearn.errors import InputError
@@ -33,6 +34,7 @@ class PatternError(InputError):
         self.problem = problem
 
 
+@lru_cache(maxsize=1 << 14)
 def parse_pattern(text: str) -> Pattern:
     if len(text) > MAX_PATTERN_CHARACTERS:
         raise InputError(f"A pattern may have at most {MAX_PATTERN_CHARACTERS} characters. Shorten it.")

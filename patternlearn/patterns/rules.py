@@ -1,5 +1,6 @@
 """What is known so far: the lexicon, the accepted patterns, and what was turned down."""
 
+from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -60,6 +61,23 @@ class Rules:
 
     def copy(self) -> "Rules":
         return Rules(**{name: copy(part) for name, part in vars(self).items()})
+
+    def relabelled(self, rename: Callable[[str], str | None]) -> "Rules":
+        """With new names for the labels; one with none is dropped. In a merge, an acceptance beats a rejection."""
+        new = Rules(dropped_terms=self.dropped_terms, word_lists=self.word_lists)
+        new.labels = [name for name in dict.fromkeys(map(rename, self.labels)) if name]
+        new.rejected_terms = {(name, key) for label, key in self.rejected_terms if (name := rename(label))}
+        for term in self.terms.values():
+            if (name := rename(term.label)) is not None:
+                new.accept_term(term._replace(label=name))
+        for label, pattern in [*self.rejected_patterns, *self.patterns]:
+            if (name := rename(label)) and (changed := pattern.relabelled(rename)):
+                if rule := self.patterns.get((label, pattern)):
+                    new.patterns[name, changed] = rule._replace(label=name, pattern=changed)
+                    new.rejected_patterns.discard((name, changed))
+                else:
+                    new.rejected_patterns.add((name, changed))
+        return new
 
     def accept_term(self, term: Term) -> None:
         self.terms[term.key] = term

@@ -3,10 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from patternlearn.alignment.settings import TOKEN_LAYERS
 from patternlearn.corpus.annotation import untagged
@@ -19,23 +18,24 @@ from patternlearn.errors import InputError
 from patternlearn.evaluation.metrics import Score, score
 from patternlearn.extraction.found import Found, Span
 from patternlearn.extraction.writers import to_csv
-from patternlearn.patterns.items import Example, Item, examples
+from patternlearn.patterns.items import Item
 from patternlearn.patterns.parser import parse_pattern
 from patternlearn.patterns.rules import NO_LABEL, Rule, Term
 from patternlearn.progress import Progress, silent
 from patternlearn.project.creation import create_folder
 from patternlearn.project.decisions import Decision, entries
-from patternlearn.project.extracting import extractor, find_in_corpus, find_in_new_text
-from patternlearn.project.inducing import alignable, run_induction
+from patternlearn.project.extracting import find_in_corpus, find_in_new_text, item_spans
+from patternlearn.project.inducing import gold_documents, run_induction
+from patternlearn.project.log import new_action
+from patternlearn.project.lookup import find_item, step_items
+from patternlearn.project.probes import Probes
+from patternlearn.project.progress_report import Answer, RoundFigures, answers, round_figures, warnings
+from patternlearn.project.repairs import Repairs
 from patternlearn.project.rounds import next_step, run_generalisation, run_unattended, undecided
 from patternlearn.project.seeding import KeyedSeed, SeedHits, seed_hits, settle_seeds
 from patternlearn.project.settings import Settings
-from patternlearn.project.state import Step, new_action
-from patternlearn.project.store import Event, Store
-from patternlearn.project.workspace import Workspace
-
-if TYPE_CHECKING:
-    from patternlearn.alignment.explanation import Excerpt
+from patternlearn.project.state import Step
+from patternlearn.project.store import Event
 
 
 class Match(NamedTuple):
@@ -44,12 +44,8 @@ class Match(NamedTuple):
     end: int
 
 
-class Project:
+class Project(Repairs, Probes):
     """A corpus and all that was decided about it. Safe to share between threads and between processes."""
-
-    def __init__(self, folder: str | PathLike[str]) -> None:
-        self.folder = Path(folder)
-        self._space = Workspace(self.folder)
 
     @classmethod
     def create(
@@ -90,12 +86,23 @@ class Project:
         return self._space.pipeline
 
     @property
+    def is_tagged(self) -> bool:
+        """Whether the text can be labelled at once, even if the learners must index it again."""
+        return self._space.is_tagged
+
+    @property
     def is_indexed(self) -> bool:
         return self._space.is_indexed
 
     @property
     def documents(self) -> list[Document]:
         return self._space.documents()
+
+    @property
+    def annotated_spans(self) -> int:
+        """How many gold spans `induce` could learn from."""
+        held_out = self._space.state().held_out
+        return sum(len(d.spans or ()) for n, d in enumerate(gold_documents(self._space)) if n not in held_out)
 
     def text(self, document: int) -> str:
         """The text of the document at this position, as examples refer to it."""
@@ -122,10 +129,6 @@ class Project:
         after = before.changed(**changes).model_dump()
         if changed := {name: value for name, value in after.items() if value != getattr(before, name)}:
             self._record("settings", changed)
-
-    @property
-    def labels(self) -> list[str]:
-        return list(self._space.state().rules.labels)
 
     def add_seeds(self, seeds: Iterable[tuple[str, str]]) -> list[str]:
         """Add (label, term) pairs; a new label is made as needed. Returns warnings."""
@@ -175,28 +178,6 @@ class Project:
         run_induction(self._space, accept, progress)
         return self.steps[-1]
 
-    def examples(self) -> dict[str, list[Example]]:
-        """The spans that could be aligned, by label: the annotated ones or, without any, those of the terms."""
-        return alignable(self._space)[1]
-
-    def excerpt(self, first: Example, second: Example) -> "Excerpt":
-        """Two examples' sentences with all their layers, ready to be aligned."""
-        from patternlearn.alignment.explanation import Excerpt
-
-        with self._space.lock:
-            places = [(example.document, example.start, example.end) for example in (first, second)]
-            targets, _ = self._space.corpus().locate(places)
-            return Excerpt.of_corpus(self._space.layers(), alignable(self._space)[0], targets)
-
-    def search(self, pattern: str, limit: int = 20) -> tuple[int, list[Example]]:
-        """How often a pattern matches the corpus, and some of its matches."""
-        with self._space.lock:
-            matcher = self._space.matcher()
-            matcher.set_labels(alignable(self._space)[0])
-            spans = matcher.match(parse_pattern(pattern))
-            shown = spans[:: len(spans) // limit + 1]
-            return len(spans), examples(matcher.corpus, shown, ["unlabelled"] * len(shown))
-
     def generalise(self, progress: Progress = silent) -> None:
         """Learn weights from the lexicon, so that extraction finds terms that are not in it. `learn` ends with this."""
         if not self.terms():
@@ -234,35 +215,44 @@ class Project:
     def candidates(self, step: Step, first: int = 0, limit: int = -1) -> list[Item]:
         """A step's items, with their evidence as it was then."""
         with self._space.transaction() as store:
-            return store.candidates(step.number, first, limit)
+            return step_items(self._space.log.state, store, step.number, first, limit)
 
     # Decisions
 
-    def decide(self, decisions: Iterable[Decision], *, action: str | None = None) -> None:
+    def decide(self, decisions: Iterable[Decision], *, action: str | None = None) -> list[tuple[Item, str]]:
         """Record all the decisions or none. They are on disk on return.
 
-        `action` is a unique name for this call: a repeat is ignored, and `undo` takes it.
+        `action` is a unique name for this call: a repeat is ignored, and `undo` takes it. Returns the items that had
+        been decided before, with their earlier verdicts.
         """
         space = self._space
         with space.transaction(write=True) as store:
-            made = []
+            if action in space.log.actions:
+                return []
+            made, unshown, overruled = [], [], []
             for decision in decisions:
                 try:
-                    step, item = self._find(store, decision.id)
+                    step, item = find_item(space.log.state, store, decision.id)
+                    overruled += [(item, verdict)] if (verdict := space.log.state.verdict(item)) else []
+                    unshown += [item] if step is None and item.evidence.get("examples") else []
                     made += entries(decision, item, step, space.log.state.rules.labels, space.language)
                     if item.kind == "pattern" and decision.text:
                         # A pattern with an unknown layer would stop every later extraction.
                         space.matcher().match(parse_pattern(decision.text))
                 except InputError as error:
                     raise InputError(f"{decision.place}: {error}" if decision.place else str(error)) from None
-            if made and action not in space.log.actions:
-                space.record(store, "decisions", {"source": "person", "decisions": made}, action or new_action())
+            if made:
+                number = space.record(
+                    store, "decisions", {"source": "person", "decisions": made}, action or new_action()
+                )
+                store.add_candidates(number, unshown)
+            return overruled
 
-    @property
-    def verdicts(self) -> dict[str, str]:
-        """The latest verdict on each item, by id."""
+    def verdicts(self, items: Iterable[Item]) -> dict[str, str]:
+        """By id, for those that are decided: accept, reject, wrong-boundary, or relabel."""
         with self._space.lock:
-            return dict(self._space.state().verdicts)
+            state = self._space.state()
+            return {item.id: verdict for item in items if (verdict := state.verdict(item))}
 
     def undo(self, target: str | None = None, *, action: str | None = None) -> bool:
         """Take back an action, by default the last. False if there is nothing to take back."""
@@ -306,11 +296,8 @@ class Project:
         space = self._space
         with space.lock:
             with space.transaction() as store:
-                _, item = self._find(store, item_id)
-            if item.kind == "pattern":
-                spans = extractor(space).pattern_spans(parse_pattern(item.content), item.label)
-            else:
-                spans = space.labeller().spans_if_accepted(space.log.state.rules, item.content, item.label)
+                _, item = find_item(space.log.state, store, item_id)
+            spans = item_spans(space, item)
             documents = self.documents
             return [Match(documents[number].id, start, end) for number, start, end in space.corpus().offsets(spans)]
 
@@ -326,22 +313,26 @@ class Project:
             return zip(self.documents, find_in_corpus(self._space, rules_only).by_document(), strict=True)
         return find_in_new_text(self._space, as_documents(documents), rules_only)
 
-    def evaluate(self, documents: Iterable[Document], *, rules_only: bool = False) -> list[Score]:
-        """Precision, recall and F1 in per cent on annotated documents, by exact span and by token."""
+    def evaluate(self, documents: Iterable[Document] | None = None, *, rules_only: bool = False) -> list[Score]:
+        """Precision, recall and F1 in per cent on annotated documents, by exact span and by token.
+
+        By default those are the project's held-out documents.
+        """
+        if documents is None:
+            documents = [d for n, d in enumerate(gold_documents(self._space)) if n in self._space.log.state.held_out]
         if not (annotated := [document for document in documents if document.spans is not None]):
-            raise InputError("None of the documents is annotated. Give JSONL with `spans`, CoNLL or PubTator.")
+            raise InputError("No document is annotated. Give JSONL with `spans`, CoNLL or PubTator, or hold some out.")
         return score(self.extract(annotated, rules_only=rules_only))
 
-    def _find(self, store: Store, item_id: str) -> tuple[int | None, Item]:
-        if shown := store.last_shown(item_id):
-            return shown
-        rules = self._space.log.state.rules
-        lexicon: Iterable[Term | Rule] = chain(rules.terms.values(), rules.patterns.values())
-        for known in lexicon:
-            if known.item.id == item_id:
-                return None, known.item
-        raise InputError(f"No item has the id {item_id!r}. Take ids from `patternlearn queue`.")
+    def answers(self) -> list[Answer]:
+        """Every decision that is in force, oldest first."""
+        with self._space.lock:
+            return answers(self._space)
 
-    def _record(self, kind: str, data: dict[str, object]) -> None:
-        with self._space.transaction(write=True) as store:
-            self._space.record(store, kind, data, new_action())
+    def round_figures(self) -> list[RoundFigures]:
+        return round_figures(self._space)
+
+    def warnings(self) -> list[str]:
+        """For each label that is drifting or exhausted, a plain sentence."""
+        with self._space.lock:
+            return warnings(self._space)

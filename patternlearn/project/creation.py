@@ -3,7 +3,8 @@
 import hashlib
 import shutil
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from patternlearn.corpus.annotation import check_language, language_of
@@ -31,8 +32,7 @@ def create_folder(
     pipeline: str,
     progress: Progress,
 ) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"{folder} already exists. Choose another name, or delete it first.")
+    _refuse_if_taken(folder)
     texts = [document.text for document in documents]
     if not any(text.strip() for text in texts):
         raise InputError("There is no text. Give at least one document.")
@@ -41,9 +41,7 @@ def create_folder(
     if keyed:
         require_a_hit(texts, keyed, language_of(pipeline))
     locate_pipeline(pipeline, progress)
-    draft = folder.absolute().parent / f".draft-{uuid.uuid4().hex}"
-    try:
-        draft.mkdir(parents=True)
+    with drafted(folder) as draft:
         create_file(draft)
         with transaction(draft, write=True) as store:
             store.add_documents(documents)
@@ -52,6 +50,22 @@ def create_folder(
             store.set_fact("corpus_version", corpus_version(texts))
             store.append("settings", settings.model_dump())
             store.append("seeds", {"terms": keyed, "warnings": warnings})
+
+
+def _refuse_if_taken(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} already exists. Choose another name, or delete it first.")
+
+
+@contextmanager
+def drafted(folder: Path) -> Iterator[Path]:
+    """A scratch folder that becomes `folder` if the block ends well."""
+    _refuse_if_taken(folder)
+    draft = folder.absolute().parent / f".draft-{uuid.uuid4().hex}"
+    try:
+        draft.mkdir(parents=True)
+        yield draft
+        _refuse_if_taken(folder)
         if folder.exists():
             # Kept, not replaced: it may be someone's working directory.
             for file in draft.iterdir():

@@ -14,7 +14,8 @@ Verdict = Literal["accept", "reject", "wrong-boundary"]
 
 
 class Decision(NamedTuple):
-    id: str
+    id: str | Item
+    """An item's id, or the item itself."""
     verdict: Verdict
     label: str | None = None
     """Another label than the one proposed."""

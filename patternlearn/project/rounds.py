@@ -7,8 +7,10 @@ from patternlearn.patterns.items import Item, ItemKind, Proposal
 from patternlearn.patterns.language import Pattern
 from patternlearn.progress import Progress
 from patternlearn.project.decisions import entry
+from patternlearn.project.log import new_action
+from patternlearn.project.lookup import step_items
 from patternlearn.project.settings import Settings
-from patternlearn.project.state import StepKind, new_action
+from patternlearn.project.state import StepKind
 from patternlearn.project.store import Store
 from patternlearn.project.workspace import Workspace
 
@@ -47,8 +49,8 @@ def _aligned_contexts(space: Workspace, settings: Settings) -> dict[str, list[Pa
     from patternlearn.alignment.grids import Annotations
     from patternlearn.alignment.proposals import aligned_contexts
 
-    labelled = space.labeller().label(space.log.state.rules).by_label
-    annotations = Annotations(space.layers(), labelled, settings)
+    labelled = space.labeller(learning=True).label(space.log.state.rules).by_label
+    annotations = Annotations(space.layers(learning=True), labelled, settings)
     return {
         label: aligned_contexts(annotations, spans, settings, settings.aligned_patterns)
         for label, spans in labelled.items()
@@ -87,8 +89,8 @@ def next_round(space: Workspace) -> int:
 def undecided(space: Workspace, store: Store) -> list[Item]:
     """What is left of the present step or, if nothing is, of the next step that has anything."""
     state = space.log.state
-    items = store.candidates(state.steps[-1].number) if state.steps else []
-    if pending := [item for item in items if not state.is_decided(item)]:
+    items = step_items(state, store, state.steps[-1].number) if state.steps else []
+    if pending := [item for item in items if not state.verdict(item)]:
         return pending
     if _is_exhausted(space):
         return []
@@ -139,7 +141,9 @@ def run_generalisation(space: Workspace, action: str, progress: Progress) -> Non
     with space.lock:
         state, learner = space.state(), space.learner()
         estimate = learner.discovery.estimate(state.rules, learner.label(state.rules), state.settings)
-        learned = generalise(space.layers(), list(state.rules.labels), estimate, learner.embeddings, progress)
+        learned = generalise(
+            space.layers(learning=True), list(state.rules.labels), estimate, learner.embeddings, progress
+        )
         with space.transaction(write=True) as store:
             space.record(store, "generalisation", {"learned": store.put_arrays(learned.to_arrays())}, action)
 

@@ -1,9 +1,10 @@
 """A project's present state, derived from its log."""
 
-import uuid
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
+from patternlearn.corpus.documents import GoldSpan
 from patternlearn.patterns.items import Item
 from patternlearn.patterns.parser import parse_pattern
 from patternlearn.patterns.rules import Rule, Rules, Term
@@ -26,6 +27,14 @@ class Step(NamedTuple):
     settings: dict[str, Any]
 
 
+class Complete(NamedTuple):
+    """A document that a person has marked complete."""
+
+    use: str
+    spans: tuple[GoldSpan, ...]
+    event: int
+
+
 @dataclass
 class State:
     settings: Settings = field(default_factory=Settings)
@@ -33,11 +42,15 @@ class State:
     steps: list[Step] = field(default_factory=list)
     thresholds: dict[str, float] = field(default_factory=dict)
     background: dict[str, int] = field(default_factory=dict)
-    verdicts: dict[str, str] = field(default_factory=dict)
-    """By item id."""
+    renames: list[tuple[int, str, str | None]] = field(default_factory=list)
+    """The event, the label, and its new name or None."""
+    occurrences: dict[tuple[int, int, int], str | None] = field(default_factory=dict)
+    """For a document, start and end: the label that a person gave just that place, or None."""
+    complete: dict[int, Complete] = field(default_factory=dict)
     last_decided_round: int = 0
     learned: str = ""
     """The name of the stored priors and weights."""
+    learned_at: int = 0
 
     @property
     def round(self) -> int:
@@ -47,8 +60,41 @@ class State:
     def is_induced(self) -> bool:
         return any(step.kind == "aligned" for step in self.steps)
 
-    def is_decided(self, item: Item) -> bool:
-        return item.id in self.verdicts or (item.kind == "term" and item.content in self.rules.terms)
+    @property
+    def held_out(self) -> frozenset[int]:
+        return frozenset(number for number, marked in self.complete.items() if marked.use == "held-out")
+
+    def verdict(self, item: Item) -> str | None:
+        """Where an item stands: accept, reject, wrong-boundary, relabel if it has another label, or None."""
+        rules = self.rules
+        if item.kind == "pattern":
+            key = item.label, parse_pattern(item.content)
+            return "accept" if key in rules.patterns else "reject" if key in rules.rejected_patterns else None
+        if known := rules.terms.get(item.content):
+            return "accept" if known.label == item.label else "relabel"
+        if item.content in rules.dropped_terms:
+            return "wrong-boundary"
+        return "reject" if (item.label, item.content) in rules.rejected_terms else None
+
+    def label_now(self, label: str, since: int = 0) -> str | None:
+        """Today's name of what was a label at an event, or None if it has been deleted."""
+        name: str | None = label
+        for number, old, new in self.renames:
+            name = new if number > since and name == old else name
+        return name
+
+    def gold_now(self, spans: Iterable[GoldSpan], since: int = 0) -> tuple[GoldSpan, ...]:
+        return tuple(span._replace(label=label) for span in spans if (label := self.label_now(span.label, since)))
+
+    def renamed(self, item: Item, since: int) -> Item | None:
+        if not self.renames or not item.label:
+            return item
+        if not (label := self.label_now(item.label, since)):
+            return None
+        if item.kind == "term":
+            return replace(item, label=label)
+        pattern = parse_pattern(item.content).relabelled(lambda name: self.label_now(name, since))
+        return replace(item, label=label, content=str(pattern), text=str(pattern)) if pattern else None
 
     def apply(self, event: Event) -> None:
         data = event.data
@@ -67,8 +113,19 @@ class State:
                 self.rules.word_lists[data["name"]] = data["keys"]
             case "induction":
                 self._begin_induction(data)
+                self.learned, self.learned_at = data["learned"], event.number
             case "generalisation":
-                self.learned = data["learned"]
+                self.learned, self.learned_at = data["learned"], event.number
+            case "label":
+                self._rename(data["label"], data["name"], event.number)
+            case "occurrence":
+                self._annotate(data)
+            case "complete" if data["use"]:
+                self.complete[data["document"]] = Complete(
+                    data["use"], tuple(map(GoldSpan._make, data["spans"])), event.number
+                )
+            case "complete":
+                self.complete.pop(data["document"], None)
             case "step":
                 fields = {name: data[name] for name in Step._fields[1:]}
                 self.steps.append(Step(event.number, **fields))
@@ -76,26 +133,46 @@ class State:
             case "decisions":
                 self.last_decided_round = self.round
                 for decision in data["decisions"]:
-                    self.verdicts[decision["id"]] = decision["verdict"]
+                    # The action that made its label may have been undone since.
+                    self._add_labels([decision["label"]])
                     decide = self._decide_term if decision["kind"] == "term" else self._decide_pattern
                     decide(decision, data["source"])
 
     def _begin_induction(self, data: dict[str, Any]) -> None:
         """It replaces what an earlier induction accepted by itself."""
         rules = self.rules
-        rules.labels += [label for label in data["labels"] if label not in rules.labels]
+        self._add_labels(data["labels"])
         rounds = {step.round for step in self.steps if step.kind == "aligned"}
         for key in [key for key, rule in rules.patterns.items() if rule.source == "auto" and rule.round in rounds]:
-            del self.verdicts[rules.patterns.pop(key).item.id]
-        self.learned = data["learned"]
+            del rules.patterns[key]
+
+    def _add_labels(self, labels: Iterable[str]) -> None:
+        self.rules.labels += [label for label in dict.fromkeys(labels) if label and label not in self.rules.labels]
+
+    def _rename(self, label: str, name: str | None, event: int) -> None:
+        self.renames.append((event, label, name))
+        self.rules = self.rules.relabelled(lambda old: name if old == label else old)
+        self.occurrences = {
+            place: name if given == label else given
+            for place, given in self.occurrences.items()
+            if name or given != label
+        }
+        if not name:
+            # Weights cannot forget one of their classes.
+            self.learned = ""
+
+    def _annotate(self, data: dict[str, Any]) -> None:
+        document, start, end = place = data["document"], data["start"], data["end"]
+        self._add_labels([data["label"]])
+        overlapped = [old for old in self.occurrences if old[0] == document and old[1] < end and start < old[2]]
+        for old in overlapped if data["label"] else []:
+            del self.occurrences[old]
+        self.occurrences[place] = data["label"]
 
     def _add_seeds(self, seeds: list[tuple[str, str, str]]) -> None:
-        rules = self.rules
-        rules.labels += [
-            label for label in dict.fromkeys(seed[0] for seed in seeds) if label and label not in rules.labels
-        ]
+        self._add_labels(seed[0] for seed in seeds)
         for seed in seeds:
-            rules.accept_term(Term(*seed))
+            self.rules.accept_term(Term(*seed))
 
     def _decide_term(self, decision: dict[str, Any], source: Any) -> None:
         """A term's other spellings share its fate, unless they have been decided for themselves."""
@@ -119,8 +196,6 @@ class State:
         elif verdict == "wrong-boundary":
             rules.rejected_terms.discard((label, key))
             rules.dropped_terms.add(key)
-        else:
-            del self.verdicts[decision["id"]]
 
     def _spellings_of(self, key: str) -> list[tuple[str, str]]:
         return [(term.key, term.text) for term in self.rules.terms.values() if term.group == key]
@@ -134,36 +209,5 @@ class State:
             rules.patterns[key] = Rule(*key, number, decision["score"], source, decision["precision"])
         else:
             rules.patterns.pop(key, None)
-            rules.rejected_patterns.add(key)
-
-
-class Log:
-    """The events that are in force, and the state that they give. An undo is an event that cancels others."""
-
-    def __init__(self) -> None:
-        self.last = 0
-        self.events: list[Event] = []
-        self.state = State()
-        self.actions: set[str] = set()
-        """Every action ever recorded, so that one which is sent twice counts once."""
-
-    def extend(self, events: list[Event]) -> None:
-        applied = len(self.events)
-        for event in events:
-            if event.kind == "undo":
-                self.events = [kept for kept in self.events if kept.action != event.data["action"]]
-                self.state, applied = State(), 0
-            else:
-                self.events.append(event)
-            self.last = event.number
-            self.actions.add(event.action)
-        for event in self.events[applied:]:
-            self.state.apply(event)
-
-    @property
-    def last_action(self) -> str:
-        return next((event.action for event in reversed(self.events) if event.action), "")
-
-
-def new_action() -> str:
-    return uuid.uuid4().hex
+            if decision["verdict"] != "withdraw":
+                rules.rejected_patterns.add(key)

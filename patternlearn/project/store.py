@@ -9,14 +9,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from patternlearn.cache import Arrays
 from patternlearn.corpus.documents import Document, GoldSpan
 from patternlearn.errors import InputError, StorageError
-from patternlearn.patterns.items import Item
+from patternlearn.patterns.items import Evidence, Item
 
 FILE_NAME = "project.sqlite"
 FORMAT_VERSION = 1
@@ -125,6 +125,10 @@ class Store:
         query = f"SELECT {_ITEM}, evidence FROM candidates WHERE step = ? AND rank >= ? ORDER BY rank LIMIT ?"
         rows = self.sql.execute(query, [step, first, limit])
         return [_item(row) for row in rows]
+
+    def evidence(self, item_id: str, step: int) -> Evidence:
+        row = self.sql.execute("SELECT evidence FROM candidates WHERE id = ? AND step = ?", [item_id, step]).fetchone()
+        return cast(Evidence, json.loads(row[0]) if row else {})
 
     def last_shown(self, item_id: str) -> tuple[int, Item] | None:
         """The latest step that showed an item, and the item as it was then."""

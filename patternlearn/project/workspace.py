@@ -1,6 +1,7 @@
 """An open project's working parts: its log, kept in step with the file, and its corpus and learner, loaded once."""
 
 import threading
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,7 +18,8 @@ from patternlearn.estimation.learned import Learned
 from patternlearn.patterns.labelling import Labeller
 from patternlearn.patterns.matcher import Matcher
 from patternlearn.progress import Progress, silent
-from patternlearn.project.state import Log, State
+from patternlearn.project.log import Log
+from patternlearn.project.state import State
 from patternlearn.project.store import Store, transaction
 
 if TYPE_CHECKING:
@@ -78,7 +80,11 @@ class Workspace:
 
     @property
     def corpus_version(self) -> str:
-        return f"{self._corpus_version}.{ANNOTATION_VERSION}"
+        """Names the text that the learners see."""
+        held_out = sorted(self.log.state.held_out)
+        return f"{self._corpus_version}.{ANNOTATION_VERSION}" + (
+            f".{zlib.crc32(repr(held_out).encode()):x}" if held_out else ""
+        )
 
     def part(self, name: str, basis: object, make: Callable[[], Part]) -> Part:
         """Something that is slow to make, made again only when its basis or the corpus has changed."""
@@ -95,37 +101,52 @@ class Workspace:
     def documents(self) -> list[Document]:
         return self.part("documents", None, lambda: self._read(Store.documents))
 
-    def corpus(self, progress: Progress = silent) -> Corpus:
-        return self.part(
+    def serialized(self) -> bytes:
+        return self._read(lambda store: store.sql.serialize())
+
+    def _view(self, learning: bool) -> str:
+        """The learners' corpus lacks the held-out documents. With none held out, the two share all their parts."""
+        return "learning " if learning and self.log.state.held_out else ""
+
+    def corpus(self, progress: Progress = silent, *, learning: bool = False) -> Corpus:
+        whole = self.part(
             "corpus", None, lambda: index_corpus(self._read(Store.texts), self.pipeline, self.cache, progress)
         )
-
-    def layers(self) -> Layers:
-        lists = dict(self.log.state.rules.word_lists)
-        return self.part(
-            "layers", lists, lambda: Layers(self.corpus(), lists, given_layers(self.corpus(), self.documents()))
+        held_out = self.log.state.held_out
+        return (
+            self.part("learning corpus", held_out, lambda: whole.without(held_out)) if self._view(learning) else whole
         )
 
-    def matcher(self) -> Matcher:
-        return self.part("matcher", self.layers(), lambda: Matcher(self.corpus(), self.layers()))
+    def layers(self, *, learning: bool = False) -> Layers:
+        corpus, lists = self.corpus(learning=learning), dict(self.log.state.rules.word_lists)
+        return self.part(
+            f"{self._view(learning)}layers",
+            (corpus, lists),
+            lambda: Layers(corpus, lists, given_layers(corpus, self.documents())),
+        )
 
-    def labeller(self) -> Labeller:
-        fuzzy = self.log.state.settings.fuzzy
-        return self.part("labeller", fuzzy, lambda: Labeller(self.corpus(), fuzzy=fuzzy))
+    def matcher(self, *, learning: bool = False) -> Matcher:
+        layers = self.layers(learning=learning)
+        return self.part(f"{self._view(learning)}matcher", layers, lambda: Matcher(layers.corpus, layers))
+
+    def labeller(self, *, learning: bool = False) -> Labeller:
+        corpus, fuzzy = self.corpus(learning=learning), self.log.state.settings.fuzzy
+        return self.part(f"{self._view(learning)}labeller", (corpus, fuzzy), lambda: Labeller(corpus, fuzzy=fuzzy))
 
     def embeddings(self, encoder: str) -> Embeddings:
         return self.part("embeddings", encoder, lambda: Embeddings(encoder, self.cache))
 
     def learned(self) -> Learned:
-        name = self.log.state.learned
-        return self.part(
-            "learned", name, lambda: Learned.from_arrays(self._read(lambda s: s.arrays(name))) if name else Learned()
-        )
+        state = self.log.state
+        if not (name := state.learned):
+            return Learned()
+        stored = self.part("learned", name, lambda: Learned.from_arrays(self._read(lambda store: store.arrays(name))))
+        return stored.relabelled(lambda label: state.label_now(label, state.learned_at))
 
     def learner(self) -> "Learner":
         from patternlearn.bootstrap.learner import INDEXED_SETTINGS, Learner
 
-        state, matcher, labeller = self.log.state, self.matcher(), self.labeller()
+        state, matcher, labeller = self.log.state, self.matcher(learning=True), self.labeller(learning=True)
         basis = matcher, labeller, state.background, state.settings.model_dump(include=INDEXED_SETTINGS)
         return self.part(
             "learner",
@@ -142,7 +163,12 @@ class Workspace:
         )
 
     @property
+    def is_tagged(self) -> bool:
+        return self.is_indexed or "corpus" in self._parts
+
+    @property
     def is_indexed(self) -> bool:
+        self.state()
         return self.cache.has(f"indexed-{self.corpus_version}")
 
     def index(self, progress: Progress = silent) -> None:
@@ -154,3 +180,4 @@ class Workspace:
                 self.learner().prepare(self.log.state.settings, progress)
             if not self.is_indexed:
                 self.cache.save(f"indexed-{self.corpus_version}", {})
+                self.cache.keep_only(self.corpus_version, ("indexed", "contexts", "clusters", "views"))
