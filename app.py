@@ -5,7 +5,7 @@ import streamlit as st
 from patternlearn.ui.server import guards
 from patternlearn.ui.session import run_page, show_error
 
-PAGES = ["start", "curate", "lexicon", "documents", "align"]
+PAGES = ["start", "curate", "bulk", "workbench", "lexicon", "documents", "align", "history"]
 
 
 def main() -> None:

@@ -5,14 +5,14 @@ import streamlit as st
 from patternlearn.project.jobs import Job
 from patternlearn.project.state import Step
 from patternlearn.ui.evidence import score_panel
-from patternlearn.ui.markup import line
+from patternlearn.ui.markup import line, notice
 from patternlearn.ui.review import review_deck
 from patternlearn.ui.session import ALIGN, LEXICON, current_project
 from patternlearn.ui.settings_form import edit_settings
 
 DECK_SIZE = 200
 
-project = current_project()
+project = current_project(has_deck=True)
 if not project.steps and not project.terms():
     st.info("Bootstrapping starts from seeds, and this project has none yet.")
     st.page_link(LEXICON, label="Add seeds", icon=":material/arrow_forward:")
@@ -61,6 +61,8 @@ def curate() -> None:
     with panel, st.container(key="score_panel"):
         if item:
             score_panel(item)
+        else:
+            notice("warning", *project.warnings())
 
 
 curate()

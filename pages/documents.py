@@ -2,21 +2,29 @@
 
 import math
 import re
-from html import escape
+from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
+from patternlearn.extraction.extractor import pattern_rule
 from patternlearn.extraction.writers import spans_csv, spans_line
 from patternlearn.project.jobs import Job
-from patternlearn.ui.markup import highlighted, label_colours, line, notice
+from patternlearn.ui.markup import label_colours, line, notice
+from patternlearn.ui.project_forms import add_documents
+from patternlearn.ui.selection_panel import selection_panel
 from patternlearn.ui.session import current_project
+from patternlearn.ui.words import clickable_text
 
-PAGE_SIZE = 10
+PAGE_SIZE = 8
 PASSAGE_CHARACTERS = 5000
+MAX_COLUMN_VALUES = 50
+USES = {"open": "Open", "learn": "Complete: learn from it", "held-out": "Complete: hold it out"}
 
-project = current_project()
+# Holding a document out changes what the learners index, which can wait until they next run.
+project = current_project(for_learning=False)
 with st.spinner("Labelling the text …"):
-    documents, found, colours = project.documents, project.found(), label_colours(project.labels)
+    documents, found, complete = project.documents, project.found(), project.complete
 
 
 def reach_controls() -> None:
@@ -36,54 +44,133 @@ def reach_controls() -> None:
     st.caption("Learns to find terms that are not in the lexicon, and to settle ambiguous ones by their context.")
 
 
+@st.cache_resource(max_entries=2, show_spinner=False)
+def column_groups(project_id: str, size: int) -> dict[str, list[int]]:
+    """The documents with each value of each of the file's columns that has few values."""
+    groups: dict[str, dict[str, list[int]]] = {}
+    for number, document in enumerate(documents):
+        for column, value in document.columns.items():
+            if (
+                isinstance(value, str | int | float)
+                and len(values := groups.setdefault(column, {})) <= MAX_COLUMN_VALUES
+            ):
+                values.setdefault(f"{column} = {value}"[:80], []).append(number)
+    return {
+        name: values[name] for values in groups.values() if len(values) <= MAX_COLUMN_VALUES for name in sorted(values)
+    }
+
+
+def shown_documents(choice: tuple[str, str]) -> Sequence[int]:
+    match choice:
+        case "label", label:
+            return found.documents_with([label])
+        case "pattern", rule:
+            return found.documents_by(rule)
+        case _, "Documents with spans":
+            return found.documents_with(project.labels)
+        case _, "Documents without spans":
+            return sorted(set(range(len(documents))) - set(found.documents_with(project.labels)))
+        case _, "Complete documents":
+            return sorted(complete)
+    return range(len(documents))
+
+
+def pick(document: int, start: int, end: int) -> None:
+    st.session_state["picked"] = document, start, end
+
+
+def mark(document: int, key: str) -> None:
+    project.mark_complete(document, None if st.session_state[key] == "open" else st.session_state[key])
+
+
 with st.container(horizontal=True, vertical_alignment="center"):
     line(project.folder.name, "heading")
+    if st.button("Add documents", icon=":material/add:"):
+        add_documents(project)
     with st.popover("Precision or recall", icon=":material/tune:"):
         reach_controls()
-    st.download_button(
-        "Download spans as CSV",
-        lambda: spans_csv(project.extract()).encode("utf-8-sig"),
-        "spans.csv",
-        "text/csv",
-        icon=":material/download:",
-    )
-    st.download_button(
-        "Download spans as JSONL",
-        lambda: "".join(spans_line(*result) for result in project.extract()),
-        "spans.jsonl",
-        "application/jsonl",
-        icon=":material/download:",
-    )
+    downloads = {
+        "CSV": lambda: spans_csv(project.extract()).encode("utf-8-sig"),
+        "JSONL": lambda: "".join(spans_line(*result) for result in project.extract()).encode(),
+    }
+    for kind, make in downloads.items():
+        st.download_button(f"Download spans as {kind}", make, f"spans.{kind.lower()}", icon=":material/download:")
 
 with st.container(horizontal=True):
     query = st.text_input(
         "Search", placeholder="Search the text", label_visibility="collapsed", icon=":material/search:"
     )
-    choices = ["Documents with spans", "All documents", "Documents without spans"]
-    choices += [f"Documents with {label}" for label in project.labels]
-    choice = st.selectbox("Show", range(len(choices)), format_func=choices.__getitem__, label_visibility="collapsed")
+    choices = [
+        ("", name)
+        for name in ("Documents with spans", "All documents", "Documents without spans", "Complete documents")
+    ]
+    choices += [("label", label) for label in project.labels]
+    choices += [("pattern", pattern_rule(rule.pattern)) for rule in project.patterns()]
+    choice = st.selectbox(
+        "Show",
+        choices,
+        0 if len(found.claims) else 1,
+        format_func=lambda pair: f"label: {pair[1]}" if pair[0] == "label" else pair[1],
+        label_visibility="collapsed",
+        key="show",
+    )
+    groups = column_groups(project.id, len(documents))
+    group = (
+        st.selectbox(
+            "Column", list(groups), None, placeholder="Any value of the file's columns", label_visibility="collapsed"
+        )
+        if groups
+        else None
+    )
 
 wanted = re.compile(r"\s+".join(map(re.escape, query.split())), re.IGNORECASE)
-everything, labelled = range(len(documents)), found.documents_with(project.labels)
-if choice < 3:
-    numbers = [labelled, everything, sorted(set(everything) - set(labelled))][choice]
-else:
-    numbers = found.documents_with([project.labels[choice - 3]])
-numbers = [number for number in numbers if wanted.search(documents[number].text)]
+numbers = sorted(set(shown_documents(choice)).intersection(groups[group])) if group else shown_documents(choice)
+numbers = [number for number in numbers if wanted.search(documents[number].text)] if query.strip() else numbers
 if not numbers:
     notice("info", "No document matches. Try other words, or show all documents.")
     st.stop()
 
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.caption(f"{len(numbers):,} of {len(documents):,} documents. Point at a span to see its rule.", width="stretch")
-    page = st.pagination(math.ceil(len(numbers) / PAGE_SIZE), key=f"page {query} {choice}")
+reading, side = st.columns([2, 1], gap="medium")
+picked = st.session_state.get("picked")
+with side, st.container(key="selection"):
+    if picked:
+        span = next((span for span in found.of_document(picked[0]) if span[:2] == picked[1:]), None)
+        selection_panel(project, picked[0], picked[1], picked[2], span)
+    else:
+        notice("info", "Click a span to see why it is there, or to reject it. Drag over words to label them.")
 
+with reading.container(horizontal=True, vertical_alignment="center"):
+    st.caption(f"{len(numbers):,} of {len(documents):,} documents", width="stretch")
+    page = st.pagination(math.ceil(len(numbers) / PAGE_SIZE), key=f"page {query} {choice} {group}")
+
+colours = label_colours(project.labels)
 for number in numbers[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]:
-    text = documents[number].text
-    with st.container(border=True, gap="xsmall"):
+    text, use = documents[number].text, complete.get(number, "open")
+    with reading.container(border=True, gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            line(str(documents[number].id), "muted")
+            key = f"use {number} {use}"
+            st.selectbox(
+                "Status",
+                USES,
+                list(USES).index(use),
+                format_func=USES.__getitem__,
+                label_visibility="collapsed",
+                width=215,
+                key=key,
+                on_change=mark,
+                args=(number, key),
+            )
         start = 0
         if (parts := math.ceil(len(text) / PASSAGE_CHARACTERS)) > 1:
             first = (hit.start() if (hit := wanted.search(text)) else 0) // PASSAGE_CHARACTERS
             start = (st.pagination(parts, default=first + 1, key=f"part {number} {query}") - 1) * PASSAGE_CHARACTERS
-        body = highlighted(text, found.of_document(number), colours, start, start + PASSAGE_CHARACTERS)
-        st.html(f'<div class="muted">{escape(str(documents[number].id))}</div><div class="document">{body}</div>')
+        clickable_text(
+            text,
+            found.of_document(number),
+            colours,
+            key=f"text_{number}",
+            on_pick=partial(pick, number),
+            chosen=picked[1:] if picked and picked[0] == number else None,
+            window=slice(start, start + PASSAGE_CHARACTERS),
+        )

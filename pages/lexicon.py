@@ -10,23 +10,13 @@ from patternlearn import Decision
 from patternlearn.extraction.extractor import pattern_rule, term_rule
 from patternlearn.patterns.rules import Rule, Term
 from patternlearn.ui.markup import line, notice
-from patternlearn.ui.new_project import typed_terms
-from patternlearn.ui.session import CURATE, current_project
-
-NO_LABEL = "(no label)"
+from patternlearn.ui.project_forms import NO_LABEL, add_seeds, edit_labels
+from patternlearn.ui.provenance_view import confirm_retraction, show_provenance
+from patternlearn.ui.session import CURATE, callback, current_project
 
 project = current_project()
 terms, patterns, labels = project.terms(unlabelled=True), project.patterns(), project.labels
 spans = project.found().counts()
-
-
-@st.dialog("Add seeds")
-def add_seeds() -> None:
-    label = st.selectbox("Label", [*labels, NO_LABEL], accept_new_options=True, help="Type a name to make a new label.")
-    typed = typed_terms(st.text_area("Terms, one a line"))
-    if st.button("Add", type="primary"):
-        project.add_seeds(("" if label == NO_LABEL else label, term) for term in typed)
-        st.rerun()
 
 
 def table(name: str, known: Sequence[Term | Rule], rows: pd.DataFrame) -> None:
@@ -35,7 +25,8 @@ def table(name: str, known: Sequence[Term | Rule], rows: pd.DataFrame) -> None:
         rows[name].str.contains(query.strip(), case=False, regex=False) & rows["Label"].isin(shown or rows["Label"])
     ]
     # Selection is by position, so the table is a new one whenever its rows change.
-    chosen = st.dataframe(
+    listing, side = st.columns([2, 1], gap="medium")
+    chosen = listing.dataframe(
         rows,
         key=f"{name} {project.revision} {query} {shown}",
         on_select="rerun",
@@ -43,18 +34,26 @@ def table(name: str, known: Sequence[Term | Rule], rows: pd.DataFrame) -> None:
         height=350,
         column_config={"Score": st.column_config.NumberColumn(format="%.2f")},
     ).selection.rows
-    decisions = [Decision(known[rows.index[row]].item.id, "reject") for row in chosen]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Reject selected", key=name, disabled=not chosen, on_click=project.decide, args=[decisions])
-        st.caption(
-            f"{len(rows):,} shown. A rejected item leaves the lexicon and does not come back; Undo is on Curate."
-        )
+    items = [known[rows.index[row]].item for row in chosen]
+    with listing.container(horizontal=True, vertical_alignment="center"):
+        decisions = [Decision(item, "reject") for item in items]
+        st.button("Reject selected", key=name, disabled=not items, on_click=callback(project.decide), args=[decisions])
+        if st.button("Retract …", key=f"retract {name}", disabled=len(items) != 1):
+            confirm_retraction(project, items[0])
+        st.caption(f"{len(rows):,} shown. Retracting also withdraws what was guessed only through it.")
+    with side:
+        if len(items) == 1:
+            show_provenance(project, items[0])
+        else:
+            notice("info", "Select one row to see its chain back to the seeds.")
 
 
 with st.container(horizontal=True, vertical_alignment="center"):
     line(project.folder.name, "heading")
     if st.button("Add seeds", icon=":material/add:"):
-        add_seeds()
+        add_seeds(project)
+    if st.button("Labels", icon=":material/label:"):
+        edit_labels(project)
     for title, make in (("terms", project.terms_csv), ("patterns", project.patterns_csv)):
         # The byte order mark tells a spreadsheet that the file is UTF-8.
         st.download_button(

@@ -35,6 +35,7 @@ def learner_of(corpus):
         ("We met Anna Berg in New York", ["Anna Berg", "New York"]),
         ("They had cocaine-induced seizures", ["cocaine", "seizures"]),
         ("We gave them L-dopa for a bad skin rash", ["L-dopa", "bad", "skin rash"]),
+        ("They put me on metformin today", ["metformin", "today"]),
         ("She spoke to J. Smith on Monday", ["J. Smith", "Monday"]),
     ],
 )

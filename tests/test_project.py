@@ -56,6 +56,7 @@ def test_nothing_rejected_returns(forum):
 
 
 def test_undecided_items_come_back(forum):
+    forum.configure(min_pattern_precision=0)
     first = forum.queue()
     forum.advance()
     forum.advance()

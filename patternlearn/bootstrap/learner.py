@@ -21,6 +21,7 @@ from patternlearn.bootstrap.slots import Slots
 from patternlearn.bootstrap.target_rules import target_rules
 from patternlearn.bootstrap.views import VIEWS_VERSION, Views, compute_views
 from patternlearn.cache import Cache
+from patternlearn.corpus.bonds import PHRASES_VERSION
 from patternlearn.corpus.encoder import Embeddings
 from patternlearn.corpus.language import common_words
 from patternlearn.corpus.layers import BUILT_IN
@@ -72,7 +73,7 @@ class Learner:
     def contexts(self) -> ContextIndex:
         fixed = self._fixed
         widths = range(fixed.min_context, fixed.max_context + 1)
-        name = f"{self._corpus_version}-{fixed.targets}-{VIEWS_VERSION}"
+        name = f"{self._corpus_version}-{fixed.targets}-{PHRASES_VERSION}"
         return ContextIndex(self.slots, widths, self._cache, name, keep_single=fixed.min_positives == 1)
 
     @cached_property

@@ -14,6 +14,9 @@ from patternlearn.corpus.language import zipf
 from patternlearn.corpus.spans import Spans, runs
 from patternlearn.corpus.tokenizer import Gap
 
+PHRASES_VERSION = 2
+"""Raise this when phrases change, so that what was stored about them is made again."""
+
 _COMMON_ADJECTIVE, _RARE_WORD = 4.1, 2.5
 _MAX_PHRASE_TOKENS = 7
 
@@ -150,6 +153,8 @@ class Bonds:
 
     def phrases(self) -> Spans:
         """The text cut at every weak bond."""
-        pieces = runs(np.ones(len(self.corpus), bool), self.strength < 0.35)
+        # Without counts to go by, an everyday word does not go on a rare one: metformin | today.
+        is_aside = self._is_small & (self.zipf > 5) & _before(self.zipf < 3.5) & (self.corpus.gap != Gap.NONE)
+        pieces = runs(np.ones(len(self.corpus), bool), (self.strength < 0.35) | np.append(is_aside, False))
         is_word = self.is_content[pieces.end - 1] | (pieces.end - pieces.start > 1) & ~self.corpus.is_stop[pieces.start]
         return pieces[is_word & (pieces.end - pieces.start <= _MAX_PHRASE_TOKENS)]

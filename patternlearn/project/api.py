@@ -201,7 +201,10 @@ class Project(Repairs, Probes):
         with space.transaction(write=True) as store:
             last = space.log.state.steps[-1].number if space.log.state.steps else 0
             if after in (None, last) and action not in space.log.actions:
-                next_step(space, store, (action or new_action()) if last else space.log.last_action)
+                action = (action or new_action()) if last else space.log.last_action
+                # A round with no patterns to show goes straight on to its terms.
+                if not next_step(space, store, action) and space.log.state.steps[-1].kind == "pattern":
+                    next_step(space, store, action)
 
     @property
     def steps(self) -> list[Step]:

@@ -17,12 +17,13 @@ from patternlearn.ui.settings_form import edit_settings
 
 def induction_tab(project: Project) -> None:
     step = next((step for step in reversed(project.steps) if step.kind == "aligned"), None)
-    annotated = sum(len(document.spans or ()) for document in project.documents)
+    annotated = project.annotated_spans
     if not annotated:
         notice(
             "info",
             "Induction learns from annotated spans, and this text has none. Load JSONL with spans, CoNLL or PubTator, "
-            "or open the News wire sample. To align the spans of your terms in each round, set Aligned patterns.",
+            "mark documents complete, or open the News wire sample. "
+            "To align the spans of your terms in each round, set Aligned patterns.",
         )
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(
@@ -65,8 +66,11 @@ def _decide(project: Project, accepted: list[Item], rejected: list[Item]) -> Non
 
 
 def _review(project: Project, step: Step) -> None:
-    items = sorted(_items(project, project.id, step, step.number), key=lambda item: -item.evidence["counts"]["p"])
-    verdicts = project.verdicts
+    items = sorted(
+        _items(project, f"{project.id} {project.labels}", step, step.number),
+        key=lambda item: -item.evidence["counts"]["p"],
+    )
+    verdicts = project.verdicts(items)
     table, side = st.columns([2, 1], gap="medium")
     with side:
         _threshold(project, items, step.settings["min_precision"], verdicts)

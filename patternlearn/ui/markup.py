@@ -8,7 +8,6 @@ from typing import Literal
 
 import streamlit as st
 
-from patternlearn.extraction.found import Span
 from patternlearn.patterns.items import Example
 
 _CONTEXT_CHARACTERS = 110
@@ -33,24 +32,6 @@ def notice(kind: Literal["error", "warning", "info", "success"], *lines: str) ->
 
 def line(text: str, style: str = "") -> None:
     st.html(f'<div class="{style}">{escape(text)}</div>')
-
-
-def highlighted(
-    text: str, spans: Iterable[Span], colours: dict[str, str], start: int = 0, end: int | None = None
-) -> str:
-    """A stretch of text with its spans marked. It is cut by offsets first, and each piece is then escaped."""
-    end = len(text) if end is None else end
-    pieces, position = [], start
-    for span in spans:
-        if span.end > start and span.start < end:
-            pieces += [
-                escape(text[position : span.start]),
-                f'<mark class="span" style="--label: {colours[span.label]}" '
-                f'title="{escape(span.rule)} (confidence {span.confidence:.2f})">'
-                f"{escape(text[span.start : span.end])}<small>{escape(span.label)}</small></mark>",
-            ]
-            position = span.end
-    return "".join([*pieces, escape(text[position:end])])
 
 
 def sentence_parts(text_of: Callable[[int], str], example: Example) -> list[str]:

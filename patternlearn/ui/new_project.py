@@ -31,7 +31,7 @@ def new_project_form() -> None:
     uploads = st.file_uploader("**1. Text** as TXT, CSV, JSONL, CoNLL or PubTator", accept_multiple_files=True)
     if not uploads:
         return
-    identity, documents = _text_step(uploads)
+    identity, documents = text_step(uploads)
     st.markdown("**2. Seeds**: name each label, and give a few terms that you know belong to it.")
     if is_annotated := any(document.spans for document in documents):
         st.caption("This text is annotated, so you may also leave the seeds out and induce patterns on the Align page.")
@@ -54,7 +54,7 @@ def new_project_form() -> None:
         open_project(folder.name)
 
 
-def _text_step(uploads: Sequence[UploadedFile]) -> tuple[str, list[Document]]:
+def text_step(uploads: Sequence[UploadedFile]) -> tuple[str, list[Document]]:
     files = [File(upload.name, upload.getvalue()) for upload in uploads]
     ids = "".join(upload.file_id for upload in uploads)
     split: Split = "file"

@@ -9,6 +9,7 @@ from patternlearn import InputError, Project
 from patternlearn.project.jobs import Job
 from patternlearn.project.shelf import Shelf
 from patternlearn.ui.markup import asset, line, notice
+from patternlearn.ui.outbox import courier
 
 START, CURATE, LEXICON, ALIGN = (f"pages/{name}.py" for name in ("start", "curate", "lexicon", "align"))
 
@@ -43,18 +44,20 @@ def project_if_open() -> Project | None:
     return current_project() if st.session_state.get("project") else None
 
 
-def current_project() -> Project:
+def current_project(*, for_learning: bool = True, has_deck: bool = False) -> Project:
     """The open project, ready for use. If there is none, or it is busy, the page says so and stops."""
     if not (name := st.session_state.get("project")):
         st.info("No project is open. Open a sample, or load your own text.", icon=":material/folder_open:")
         st.page_link(START, label="Go to Start", icon=":material/arrow_forward:")
         st.stop()
     project = load_project(Shelf().path(name))
+    if not has_deck:
+        courier(project)
     job = Job(project.folder)
     status = job.status()
     if status.state == "failed":
         notice("error", status.stage)
-    if not status.is_active and not project.is_indexed:
+    if not status.is_active and not (project.is_indexed if for_learning else project.is_tagged):
         if status.state != "idle":
             line(f"{name} is not indexed yet. Its text and seeds are saved, and so is the part that was done.")
             if not st.button("Resume indexing", type="primary"):
@@ -78,6 +81,15 @@ def _watch(job: Job) -> None:
     st.progress(share, f"{status.stage} …" + (f" {share:.0%}" if status.total > 1 else ""))
     st.caption("This goes on if you reload or close the page.")
     st.button("Cancel", on_click=job.cancel, icon=":material/stop_circle:")
+
+
+def callback(call: Callable[..., object]) -> Callable[..., None]:
+    """A widget's callback must return nothing."""
+
+    def run(*arguments: object) -> None:
+        call(*arguments)
+
+    return run
 
 
 def show_error(error: Exception) -> bool:

@@ -93,7 +93,7 @@ def test_users_text_stays_text(page, server):
     texts = [f"{nasty} she took {word} {nasty}" for word in ("aspirin", "codeine", "zyrtec")]
     seeds = [(nasty, "aspirin"), (nasty, "codeine")]
     Project.create(server.home / "p", texts, seeds, settings="paper", pipeline="blank:en").index()
-    for name, selector in [("curate", ".sentences p"), ("lexicon", "div.muted"), ("documents", ".document")]:
+    for name, selector in [("curate", ".sentences p"), ("lexicon", "div.muted"), ("documents", ".words")]:
         page.goto(f"{server.url}/{name}?project=p")
         expect(page.locator(selector).first).to_contain_text(nasty)
         expect(page.locator("img[src=x]")).to_have_count(0)

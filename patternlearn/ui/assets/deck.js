@@ -1,56 +1,16 @@
-// The review deck. Users' text only ever becomes text nodes.
+// The review deck. It runs after dom.js and outbox.js.
 
-const RESEND_MS = 1000;
 const SIGNS = { positive: "+", negative: "−", unlabelled: "?" };
-const VERDICTS = { accept: "✓ Accepted", reject: "✕ Rejected", "wrong-boundary": "↔ Wrong boundary" };
+const VERDICTS = { accept: "✓ Accepted", reject: "✕ Rejected", "wrong-boundary": "↔ Wrong boundary", relabel: "→ Under another label" };
 const KEYS = {
   a: "accept", x: "reject", b: "boundary", z: "undo", backspace: "undo",
-  " ": "skip", arrowdown: "skip", arrowup: "back", enter: "advance",
+  " ": "skip", arrowdown: "skip", arrowup: "back", enter: "advance", m: "more",
+  arrowleft: "wider-left", arrowright: "wider-right",
 };
-
-function el(tag, className, ...children) {
-  const node = document.createElement(tag);
-  node.className = className;
-  node.append(...children.filter((child) => child !== null && child !== false && child !== undefined));
-  return node;
-}
 
 // The list has no room for a target that all its patterns share; the card shows it.
 function brief(card) {
   return card.kind === "pattern" ? card.text.replace(/\[X(:noun| @\w*phrase)\]/, "[X]") : card.text;
-}
-
-function tinted(node, colour) {
-  node.style.setProperty("--label", colour);
-  return node;
-}
-
-// Acts that the server has not yet confirmed. One storage key an act, so that two tabs never overwrite each other.
-class Outbox {
-  constructor(project) {
-    this.project = project;
-    this.prefix = `patternlearn.outbox.${project}.`;
-    this.clock = 0;
-  }
-
-  add(act) {
-    this.clock = Math.max(this.clock + 1, Date.now());
-    const action = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    localStorage.setItem(this.prefix + action, JSON.stringify({ ...act, action, project: this.project, time: this.clock }));
-    return action;
-  }
-
-  acts() {
-    return Object.keys(localStorage)
-      .filter((key) => key.startsWith(this.prefix))
-      .map((key) => JSON.parse(localStorage.getItem(key)))
-      .filter(Boolean)
-      .sort((a, b) => a.time - b.time);
-  }
-
-  remove(act) {
-    localStorage.removeItem(this.prefix + act.action);
-  }
 }
 
 class Deck {
@@ -59,7 +19,7 @@ class Deck {
     this.outbox = new Outbox(project);
     this.done = []; // this tab's acts, for undo
     this.cursor = null;
-    this.sent = { at: 0, actions: [] };
+    this.trim = [0, 0]; // tokens added before and after the term on screen
     this.problem = "";
     this.onKey = (event) => this.key(event);
     document.addEventListener("keydown", this.onKey);
@@ -82,11 +42,7 @@ class Deck {
     const before = this.data;
     this.component = component;
     const data = (this.data = component.data);
-    for (const act of this.outbox.acts()) {
-      if (!(act.action in data.receipts)) continue;
-      this.problem = data.receipts[act.action] || this.problem;
-      this.outbox.remove(act);
-    }
+    this.problem = this.outbox.settle(data.receipts) || this.problem;
     if (before?.page !== data.page) {
       this.drawList();
       this.cursor = this.nextUndecided(-1);
@@ -95,14 +51,14 @@ class Deck {
       this.cursor = Object.keys(before.verdicts).find((id) => !data.verdicts[id]) ?? this.cursor;
     }
     this.draw();
-    this.send();
+    this.outbox.send(this.component);
   }
 
   // The stored verdicts, with the unsaved acts on top.
   verdicts() {
     const verdicts = { ...this.data.verdicts };
     for (const act of this.outbox.acts()) {
-      if (act.type === "decide") verdicts[act.id] = act.label ? "reject" : act.verdict;
+      if (act.type === "decide") verdicts[act.id] = act.text ? "wrong-boundary" : act.label ? act.other : act.verdict;
       if (act.type === "undo" && act.id) verdicts[act.id] = act.before;
     }
     return verdicts;
@@ -123,10 +79,30 @@ class Deck {
     const label = /^[1-9]$/.test(name) && this.data.labels[name - 1];
     if (!KEYS[name] && !label) return;
     event.preventDefault();
-    this.act(label ? "accept" : KEYS[name], label ? label[0] : undefined);
+    this.act(label ? "accept" : KEYS[name], label ? label[0] : undefined, event.shiftKey);
   }
 
-  act(name, label) {
+  // The term on screen, with its edges as the arrow keys have moved them.
+  trimmed(card) {
+    if (!card.around || this.trimmedCard !== card.id || !this.trim.some(Boolean)) return undefined;
+    const { tokens, start, end } = card.around;
+    return tokens.slice(start - this.trim[0], end + this.trim[1]).join("").trim();
+  }
+
+  moveEdge(card, side, change) {
+    if (!card?.around) return;
+    const trim = this.trimmedCard === card.id ? [...this.trim] : [0, 0];
+    trim[side] += change;
+    const [start, end] = [card.around.start - trim[0], card.around.end + trim[1]];
+    if (start >= 0 && start < end && end <= card.around.tokens.length) [this.trim, this.trimmedCard] = [trim, card.id];
+  }
+
+  decideTerm(card, text, verdict) {
+    this.record({ type: "term", card: card.id, label: card.label, text, verdict });
+    this.outbox.send(this.component);
+  }
+
+  act(name, label, shift) {
     const { cards } = this.data;
     const index = cards.findIndex((card) => card.id === this.cursor);
     const card = cards[index];
@@ -134,16 +110,24 @@ class Deck {
     if (name === "undo") this.undo();
     else if (this.isAdvancing()) return;
     else if (name === "advance") this.data.next && this.record({ type: "advance", step: this.data.step });
+    else if (name === "more") this.component.setStateValue("more", this.cursor);
+    // With Shift, an arrow pulls the edge on its own side inwards.
+    else if (name.startsWith("wider")) this.moveEdge(card, Number(name === "wider-right"), shift ? -1 : 1);
     else if (name === "skip") this.cursor = card ? (cards[index + 1]?.id ?? null) : null;
     else if (name === "back") this.cursor = cards.at(card ? Math.max(index - 1, 0) : -1)?.id ?? null;
     else if (card && (name !== "boundary" || card.kind === "term")) {
       const verdict = name === "boundary" ? "wrong-boundary" : name;
-      const other = label === card.label ? undefined : label;
-      this.record({ type: "decide", id: card.id, verdict, label: other, before: this.verdicts()[card.id] });
+      this.record({
+        type: "decide", id: card.id, verdict,
+        label: label === card.label ? undefined : label,
+        other: card.kind === "term" ? "relabel" : "reject",
+        text: verdict === "accept" ? this.trimmed(card) : undefined,
+        before: this.verdicts()[card.id],
+      });
       this.cursor = this.nextUndecided(index);
     }
     this.draw();
-    this.send();
+    this.outbox.send(this.component);
   }
 
   record(act) {
@@ -161,17 +145,8 @@ class Deck {
     return this.outbox.acts().some((act) => act.type === "advance");
   }
 
-  // One batch is under way at a time, since Streamlit keeps only the newest of queued triggers.
-  send() {
-    const acts = this.outbox.acts();
-    const waiting = acts.some((act) => this.sent.actions.includes(act.action));
-    if (!acts.length || (waiting && Date.now() - this.sent.at < RESEND_MS)) return;
-    this.sent = { at: Date.now(), actions: acts.map((act) => act.action) };
-    this.component.setTriggerValue("outbox", acts);
-  }
-
   tick() {
-    this.send();
+    this.outbox.send(this.component);
     this.drawSaved();
     const explained = document.querySelector("[data-explains]")?.dataset.explains ?? null;
     document.body.toggleAttribute("data-panel-is-behind", explained !== this.cursor);
@@ -208,12 +183,15 @@ class Deck {
     const verdicts = this.verdicts();
     const advancing = this.isAdvancing();
     const card = advancing ? undefined : data.cards.find((each) => each.id === this.cursor);
+    const scores = new Map(data.cards.map((each) => [each.id, each.score]));
     for (const row of root.querySelectorAll(".row")) {
       row.dataset.verdict = verdicts[row.dataset.id] ?? "";
+      row.lastChild.textContent = scores.get(row.dataset.id).toFixed(2);
       row.setAttribute("aria-current", row.dataset.id === this.cursor);
     }
     const face = root.querySelector(".card");
-    const showing = [data.page, card?.id, card ? verdicts[card.id] : Object.keys(verdicts).length, advancing].join();
+    const showing = [data.page, card?.id, card ? verdicts[card.id] : Object.keys(verdicts).length, advancing,
+      card && [this.trimmed(card), card.sentences.length, card.score, card.counts?.u]].join();
     if (showing !== this.showing) {
       this.showing = showing;
       face.dataset.id = card?.id ?? "";
@@ -228,7 +206,8 @@ class Deck {
     button("advance").firstChild.textContent = data.next;
     button("advance").classList.toggle("ready", !card);
     const numbers = data.labels.slice(0, 9).map(([name], index) => `${index + 1} ${name}`);
-    root.querySelector(".hint").textContent = data.labels.length > 1 ? `Accept as: ${numbers.join(" · ")}` : "";
+    const hints = [data.labels.length > 1 && `Accept as: ${numbers.join(", ")}`, "M more examples", data.kind === "term" && "← → widen, with Shift narrow"];
+    root.querySelector(".hint").textContent = hints.filter(Boolean).join(" · ");
     this.drawSaved();
   }
 
@@ -248,7 +227,7 @@ class Deck {
       el("span", "muted", question),
       tinted(el("span", "label", card.label), this.colour(card)),
       el("span", "verdict", VERDICTS[verdict] ?? ""),
-      el("h3", "", isPattern ? el("code", "", card.text) : card.text),
+      el("h3", "", isPattern ? el("code", "", card.text) : (this.trimmed(card) ?? card.text)),
     );
     const sentences = card.sentences.map(([before, span, after, status]) =>
       el("p", "", before, el("mark", `status ${status}`, span), after),
@@ -263,6 +242,16 @@ class Deck {
     const chips = card[status].map(([text, count, , isCommon]) => {
       const chip = el("span", isCommon ? "chip common" : "chip", text, count > 1 && el("small", "", `×${count}`));
       if (isCommon) chip.title = "A common word";
+      for (const [sign, verdict] of status === "unlabelled" ? [["✓", "accept"], ["✕", "reject"]] : []) {
+        const button = el("button", "", sign);
+        button.setAttribute("aria-label", `${verdict} ${text}`);
+        button.onclick = () => {
+          button.blur();
+          chip.style.opacity = 0.4;
+          this.decideTerm(card, text, verdict);
+        };
+        chip.append(button);
+      }
       return chip;
     });
     const more = !card.isAligned && total > chips.length && el("span", "muted", `and ${total - chips.length} more`);
@@ -275,6 +264,7 @@ class Deck {
     const group = (title, chips) => chips.length > 0 && el("div", "group", el("b", "", title), el("div", "chips", ...chips));
     return [
       group("Found by", card.patterns.map(([text]) => el("code", "chip", text))),
+      group("Most like", card.like.map((text) => el("span", "chip positive", text))),
       group("Also spelled", card.spellings.map((text) => el("span", "chip", text))),
       el("div", "group", el("b", "", "Occurs"), el("span", "", card.occurrences > 1 ? `${card.occurrences} times` : "once")),
     ];

@@ -1,0 +1,33 @@
+// Text to click or drag over. Each token carries offsets that Python gave it, since JavaScript counts an emoji as two.
+export default function ({ parentElement, data, setTriggerValue }) {
+  const root = parentElement.querySelector(".words");
+  const tokens = [];
+  const parts = [];
+  let mark = null;
+  data.tokens.forEach(([gap, text, start, end, spanNumber], index) => {
+    const span = data.spans[spanNumber];
+    const token = el("span", data.chosen && start >= data.chosen[0] && end <= data.chosen[1] ? "token chosen" : "token", text);
+    token.dataset.index = index;
+    tokens.push({ start, end, span });
+    if (span && mark?.span === span) mark.node.lastChild.before(gap, token);
+    else if (span) {
+      mark = { span, node: tinted(el("mark", "span", token, el("small", "", span.label)), span.colour) };
+      mark.node.title = span.title;
+      mark.node.dataset.index = index;
+      parts.push(gap, mark.node);
+    } else parts.push(gap, token);
+  });
+  root.replaceChildren(...parts);
+
+  const at = (event) => event.target.closest("[data-index]")?.dataset.index;
+  let first, last;
+  root.onmousedown = (event) => (first = last = at(event));
+  root.onmouseover = (event) => (last = at(event) ?? last);
+  root.onmouseup = () => {
+    if (first === undefined) return;
+    const [a, b] = [Number(first), Number(last)].sort((x, y) => x - y).map((index) => tokens[index]);
+    const whole = a === b && a.span;
+    setTriggerValue("picked", whole ? [whole.start, whole.end] : [a.start, b.end]);
+    first = undefined;
+  };
+}
