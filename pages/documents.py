@@ -7,7 +7,6 @@ from functools import partial
 
 import streamlit as st
 
-from patternlearn.extraction.extractor import pattern_rule
 from patternlearn.extraction.writers import spans_csv, spans_line
 from patternlearn.project.jobs import Job
 from patternlearn.ui.markup import label_colours, line, notice
@@ -23,8 +22,8 @@ USES = {"open": "Open", "learn": "Complete: learn from it", "held-out": "Complet
 
 # Holding a document out changes what the learners index, which can wait until they next run.
 project = current_project(for_learning=False)
-with st.spinner("Labelling the text …"):
-    documents, found, complete = project.documents, project.found(), project.complete
+documents, complete = project.documents, project.complete
+rules = {f"{rule.label}: {rule.pattern}": rule for rule in project.patterns()}
 
 
 def reach_controls() -> None:
@@ -63,13 +62,13 @@ def column_groups(project_id: str, size: int) -> dict[str, list[int]]:
 def shown_documents(choice: tuple[str, str]) -> Sequence[int]:
     match choice:
         case "label", label:
-            return found.documents_with([label])
+            return project.documents_with([label])
         case "pattern", rule:
-            return found.documents_by(rule)
-        case _, "Documents with spans":
-            return found.documents_with(project.labels)
-        case _, "Documents without spans":
-            return sorted(set(range(len(documents))) - set(found.documents_with(project.labels)))
+            return project.documents_with(rules[rule])
+        case _, "Documents with terms":
+            return project.documents_with(project.labels)
+        case _, "Documents without terms":
+            return sorted(set(range(len(documents))) - set(project.documents_with(project.labels)))
         case _, "Complete documents":
             return sorted(complete)
     return range(len(documents))
@@ -102,14 +101,14 @@ with st.container(horizontal=True):
     )
     choices = [
         ("", name)
-        for name in ("Documents with spans", "All documents", "Documents without spans", "Complete documents")
+        for name in ("Documents with terms", "All documents", "Documents without terms", "Complete documents")
     ]
     choices += [("label", label) for label in project.labels]
-    choices += [("pattern", pattern_rule(rule.pattern)) for rule in project.patterns()]
+    choices += [("pattern", name) for name in rules]
     choice = st.selectbox(
         "Show",
         choices,
-        0 if len(found.claims) else 1,
+        0 if project.terms() else 1,
         format_func=lambda pair: f"label: {pair[1]}" if pair[0] == "label" else pair[1],
         label_visibility="collapsed",
         key="show",
@@ -134,7 +133,7 @@ reading, side = st.columns([2, 1], gap="medium")
 picked = st.session_state.get("picked")
 with side, st.container(key="selection"):
     if picked:
-        span = next((span for span in found.of_document(picked[0]) if span[:2] == picked[1:]), None)
+        span = next((span for span in project.spans([picked[0]])[0] if span[:2] == picked[1:]), None)
         selection_panel(project, picked[0], picked[1], picked[2], span)
     else:
         notice("info", "Click a span to see why it is there, or to reject it. Drag over words to label them.")
@@ -144,7 +143,8 @@ with reading.container(horizontal=True, vertical_alignment="center"):
     page = st.pagination(math.ceil(len(numbers) / PAGE_SIZE), key=f"page {query} {choice} {group}")
 
 colours = label_colours(project.labels)
-for number in numbers[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]:
+on_page = numbers[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+for number, spans in zip(on_page, project.spans(on_page), strict=True):
     text, use = documents[number].text, complete.get(number, "open")
     with reading.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -167,7 +167,7 @@ for number in numbers[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]:
             start = (st.pagination(parts, default=first + 1, key=f"part {number} {query}") - 1) * PASSAGE_CHARACTERS
         clickable_text(
             text,
-            found.of_document(number),
+            spans,
             colours,
             key=f"text_{number}",
             on_pick=partial(pick, number),

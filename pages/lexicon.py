@@ -7,7 +7,6 @@ import pandas as pd
 import streamlit as st
 
 from patternlearn import Decision
-from patternlearn.extraction.extractor import pattern_rule, term_rule
 from patternlearn.patterns.rules import Rule, Term
 from patternlearn.ui.markup import line, notice
 from patternlearn.ui.project_forms import NO_LABEL, add_seeds, edit_labels
@@ -16,7 +15,7 @@ from patternlearn.ui.session import CURATE, callback, current_project
 
 project = current_project()
 terms, patterns, labels = project.terms(unlabelled=True), project.patterns(), project.labels
-spans = project.found().counts()
+uses = project.term_uses()
 
 
 def table(name: str, known: Sequence[Term | Rule], rows: pd.DataFrame) -> None:
@@ -70,27 +69,23 @@ with st.container(horizontal=True):
     query = st.text_input("Search", placeholder="Search", label_visibility="collapsed", icon=":material/search:")
     shown = st.multiselect("Labels", [*labels, NO_LABEL], placeholder="All labels", label_visibility="collapsed")
 
-terms_tab, patterns_tab = st.tabs(["Terms", "Patterns"])
-with terms_tab:
+if (
+    st.segmented_control("Kind", ["Terms", "Patterns"], default="Terms", required=True, label_visibility="collapsed")
+    == "Terms"
+):
     newest = sorted(terms, key=lambda term: -term.round)
     frame = pd.DataFrame(
-        [
-            (t.text, t.label or NO_LABEL, spans[t.label, term_rule(t.text)], t.round, t.score, t.source, t.group)
-            for t in newest
-        ],
+        [(t.text, t.label or NO_LABEL, uses[t.key], t.round, t.score, t.source, t.group) for t in newest],
         columns=["Term", "Label", "Spans", "Round", "Score", "Source", "Spelling of"],
     )
     if terms:
         table("Term", newest, frame)
     else:
         notice("info", "No terms yet. Add a few seeds to begin.")
-with patterns_tab:
+else:
     frame = pd.DataFrame(
-        [
-            (str(r.pattern), r.label, spans[r.label, pattern_rule(r.pattern)], r.round, r.score, r.source)
-            for r in patterns
-        ],
-        columns=["Pattern", "Label", "Further spans", "Round", "Score", "Source"],
+        [(str(r.pattern), r.label, project.pattern_uses(r), r.round, r.score, r.source) for r in patterns],
+        columns=["Pattern", "Label", "Spans", "Round", "Score", "Source"],
     )
     if patterns:
         table("Pattern", patterns, frame)

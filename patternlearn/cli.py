@@ -59,6 +59,10 @@ def progress_bars() -> Iterator[Progress]:
         yield report
 
 
+def named_values(changes: list[str] | None) -> dict[str, str]:
+    return dict(change.partition("=")[::2] for change in changes or [])
+
+
 def read(files: list[Path], text_column: str | None, split: Split) -> list["Document"]:
     reading = patternlearn.read_documents(*files, text_column=text_column, split=split.value)
     if reading.skipped:
@@ -93,17 +97,19 @@ def init(
         list[Path] | None, typer.Option(metavar="FILE", help="Other text of the field, for DN.")
     ] = None,
     pipeline: Annotated[str, typer.Option(metavar="NAME", help="A spaCy pipeline, or blank:LANG.")] = "en_core_web_sm",
+    changes: Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a setting.")] = None,
 ) -> None:
     """Read and index a corpus.
 
     Example: patternlearn init drugs posts.csv --seeds seeds.csv
     """
+    chosen = patternlearn.Settings.preset(preset).changed(**named_values(changes))
     documents = read(files, text_column, split)
     terms = patternlearn.read_seeds(seeds) if seeds else []
     others = read(background, text_column, split) if background else []
     with progress_bars() as progress:
         made = patternlearn.Project.create(
-            project, documents, terms, settings=preset, pipeline=pipeline, progress=progress
+            project, documents, terms, settings=chosen, pipeline=pipeline, progress=progress
         )
         if others:
             made.set_background(others)
@@ -161,7 +167,7 @@ def settings(
     Example: patternlearn settings drugs measure=RlogF-PUN term_features=EDP,EDN,PTF
     """
     opened = patternlearn.Project(project)
-    opened.configure(**dict(change.partition("=")[::2] for change in changes or []))
+    opened.configure(**named_values(changes))
     print(opened.settings.model_dump_json(indent=2))
 
 

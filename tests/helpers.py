@@ -30,7 +30,7 @@ def labelled(text, rules, settings=PLAIN, annotate=lambda texts: untagged(texts,
     found = Extractor(rules, Labeller(corpus, fuzzy=settings.fuzzy), Matcher(corpus), settings.common_words).find(
         settings, Learned()
     )
-    return [(text[span.start : span.end], span.label) for span in found.of_document(0)]
+    return [(text[span.start : span.end], span.label) for span in next(found.by_document())]
 
 
 def learner_of(texts, settings=PLAIN, **options):

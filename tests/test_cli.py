@@ -10,6 +10,7 @@ import pytest
 import typer.main
 
 from patternlearn import Settings, cli
+from patternlearn.corpus import models
 
 DOCS = Path(__file__).parent.parent / "docs"
 
@@ -120,3 +121,16 @@ def test_induce_and_evaluate(run):
     assert "Patterns accepted: 1." in run("induce", "p")[2]
     rows = run("evaluate", "p", "test.conll")[1].splitlines()
     assert (rows[1], rows[3]) == ("exact,(all),100.0,50.0,66.7,2,1", "token,(all),100.0,33.3,50.0,3,1")
+
+
+def test_a_first_run_offline_says_what_to_download_and_makes_nothing(run, monkeypatch, tmp_path):
+    async def offline(target):
+        raise OSError("no network")
+
+    monkeypatch.setenv("PATTERNLEARN_MODELS", str(tmp_path / "models"))
+    monkeypatch.setattr(models, "_unpack_package", offline)
+    monkeypatch.setattr(models, "find_spec", lambda name: None)
+    message = run("sample", "p", "animals")[0]
+    assert "spacy-model-en_core_web_sm 3.8.0 from conda-forge" in message
+    assert str(tmp_path / "models") in message
+    assert not Path("p").exists()

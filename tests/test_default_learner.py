@@ -3,6 +3,8 @@ import shutil
 import numpy as np
 import pytest
 from helpers import rules_of
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from patternlearn import Decision, Project, Settings, read_documents
 from patternlearn.bootstrap.learner import Learner
@@ -99,9 +101,9 @@ def test_another_encoder_is_not_fetched_unasked():
 def test_it_learns_with_only_a_tokenizer_and_no_encoder(tmp_path):
     cities = ["Lugo", "Vigo", "Soria", "Teruel"]
     texts = [frame.format(city) for frame in ("Vive en {} hoy", "El alcalde de {} habla") for city in cities]
-    settings = DEFAULT.changed(encoder="none")
+    chosen = DEFAULT.changed(encoder="none")
     project = Project.create(
-        tmp_path / "p", texts, [("LOC", "Lugo"), ("LOC", "Vigo")], settings=settings, pipeline="blank:es"
+        tmp_path / "p", texts, [("LOC", "Lugo"), ("LOC", "Vigo")], settings=chosen, pipeline="blank:es"
     )
     project.learn(1, terms_per_round=2)
     assert {term.text for term in project.terms()} == set(cities)
@@ -168,3 +170,27 @@ def test_a_guess_is_withdrawn_when_the_evidence_turns(learned):
         rules.accept_term(term._replace(label="Condition") if term.key == "losartan" else term)
     assert rules.terms["losartan"].source == "auto"
     assert "losartan" in [item.content for item in learner_of(corpus).propose_terms(rules, DEFAULT).withdrawn]
+
+
+@settings(max_examples=15)
+@given(
+    st.lists(
+        st.lists(st.sampled_from(["zinc", "the", "Oslo", "took", ".", "7", "-", "💊"]), max_size=5).map(" ".join),
+        max_size=3,
+    ),
+    st.sampled_from(["zinc", "the", "💊"]),
+    st.sampled_from(["default", "paper"]),
+)
+def test_a_tiny_corpus_learns_or_says_why_not(tmp_path_factory, texts, seed, preset):
+    chosen = Settings.preset(preset).changed(encoder="none")
+    project = Project.create(
+        tmp_path_factory.mktemp("tiny"),
+        [*texts, seed],
+        [("A", seed), ("B", "absent")],
+        settings=chosen,
+        pipeline="blank:en",
+    )
+    project.queue()
+    project.suggestions()
+    assert project.learn() or project.obstacles()
+    assert [len(spans) for _, spans in project.extract(["", seed])] == [0, 1]

@@ -28,7 +28,7 @@ def lexicon(project):
 
 
 def spans(project, document):
-    return [(project.text(document)[s.start : s.end], s.label) for s in project.found().of_document(document)]
+    return [(project.text(document)[s.start : s.end], s.label) for s in project.spans([document])[0]]
 
 
 def test_the_chain_goes_back_to_a_seed(project):

@@ -13,7 +13,6 @@ from patternlearn.alignment.kernel import Grids, fill
 from patternlearn.alignment.settings import AlignmentSettings
 from patternlearn.arrays import Floats, Ints, ints, ranges
 from patternlearn.corpus.annotation import annotate
-from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.layers import Layers
 from patternlearn.corpus.spans import Spans
 from patternlearn.errors import InputError
@@ -47,13 +46,8 @@ class Excerpt:
     def of_corpus(cls, layers: Layers, labelled: Mapping[str, Spans], targets: Spans) -> Self:
         whole = layers.corpus
         around = whole.sentences_around(targets)
-        _, tokens = ranges(around.start, around.end)
-        bounds = np.concatenate([[0], np.cumsum(around.end - around.start)])
-        used, form = np.unique(whole.form[tokens], return_inverse=True)
-        texts = [whole.texts[number] for number in whole.document_of(around.start)]
-        columns = whole.start[tokens], whole.gap[tokens], whole.opens_sentence[tokens]
-        corpus = Corpus(whole.language, texts, [whole.forms[number] for number in used], form, *columns, bounds)
-        shift = bounds[:-1] - around.start
+        corpus = whole.excerpt(around, [whole.texts[number] for number in whole.document_of(around.start)])
+        shift = corpus.document_bounds[:-1] - around.start
 
         def moved(spans: Spans) -> Spans:
             inside = [spans[(spans.start >= around.start[n]) & (spans.end <= around.end[n])] for n in range(2)]

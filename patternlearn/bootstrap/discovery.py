@@ -28,6 +28,8 @@ _FIRST_TERMS, _FIRST_TERMS_THRESHOLD = 100, 0.1
 """Until a label has so many terms its scores are too timid to stop on."""
 _WITHDRAWN_BELOW = 0.1
 _LABELLED_FROM, _UNSURE_FROM = 0.5, 0.35
+_FEWEST_SPANS = 20
+"""Weights learned from fewer would be noise."""
 _GUESSED_SPREAD_PRECISION = 0.8
 
 
@@ -168,6 +170,8 @@ def generalise(
     rows, classes, share = estimate.winners
     is_labelled = share >= _LABELLED_FROM
     labelled, unsure = slots.spans[rows[is_labelled]], slots.spans[rows[~is_labelled & (share >= _UNSURE_FROM)]]
+    if len(labelled) < _FEWEST_SPANS:
+        return Learned(labels)
     spans = possible_spans(corpus)
     spans = spans[corpus.is_evidence[spans.start]]
     targets = np.zeros((len(spans), len(labels) + 1), np.float32)

@@ -73,17 +73,26 @@ class Corpus:
             np.cumsum(np.concatenate([[0], *(np.diff(shard.document_bounds) for shard in shards)])),
         )
 
+    def only(self, documents: Sequence[int]) -> "Corpus":
+        """A corpus of these documents, in this order."""
+        numbers = ints(documents)
+        starts, ends = self.document_bounds[numbers], self.document_bounds[numbers + 1]
+        return self.excerpt(Spans(starts, ends), [self.texts[number] for number in documents])
+
     def without(self, documents: Collection[int]) -> "Corpus":
         """The same corpus with these documents empty, so that the others keep their positions."""
-        if not documents:
-            return self
         is_kept = ~np.isin(np.arange(len(self.texts)), list(documents))
-        sizes = np.diff(self.document_bounds)
-        tokens = np.repeat(is_kept, sizes)
-        used, form = np.unique(self.form[tokens], return_inverse=True)
+        starts, ends = self.document_bounds[:-1], self.document_bounds[1:]
         texts = [text if kept else "" for text, kept in zip(self.texts, is_kept, strict=True)]
-        columns = self.start[tokens], self.gap[tokens], self.opens_sentence[tokens], np.cumsum([0, *sizes * is_kept])
-        return Corpus(self.language, texts, [self.forms[number] for number in used], form.astype(np.int32), *columns)
+        return self.excerpt(Spans(starts, np.where(is_kept, ends, starts)), texts)
+
+    def excerpt(self, stretches: Spans, texts: Sequence[str]) -> "Corpus":
+        """A corpus whose documents have just these tokens of these texts."""
+        _, tokens = ranges(stretches.start, stretches.end)
+        used, form = np.unique(self.form[tokens], return_inverse=True)
+        bounds = np.concatenate([[0], np.cumsum(stretches.end - stretches.start)])
+        columns = form.astype(np.int32), self.start[tokens], self.gap[tokens], self.opens_sentence[tokens], bounds
+        return Corpus(self.language, texts, [self.forms[number] for number in used.tolist()], *columns)
 
     def to_arrays(self) -> Arrays:
         return {

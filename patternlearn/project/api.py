@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, Self
+
+import numpy as np
 
 from patternlearn.alignment.settings import TOKEN_LAYERS
 from patternlearn.corpus.annotation import untagged
@@ -13,10 +15,11 @@ from patternlearn.corpus.documents import Document, as_documents
 from patternlearn.corpus.layers import BUILT_IN
 from patternlearn.corpus.models import ENGLISH
 from patternlearn.corpus.shards import split_into_shards
+from patternlearn.corpus.spans import Spans
 from patternlearn.corpus.tokenizer import term_key
 from patternlearn.errors import InputError
 from patternlearn.evaluation.metrics import Score, score
-from patternlearn.extraction.found import Found, Span
+from patternlearn.extraction.found import Span
 from patternlearn.extraction.writers import to_csv
 from patternlearn.patterns.items import Item
 from patternlearn.patterns.parser import parse_pattern
@@ -24,7 +27,7 @@ from patternlearn.patterns.rules import NO_LABEL, Rule, Term
 from patternlearn.progress import Progress, silent
 from patternlearn.project.creation import create_folder
 from patternlearn.project.decisions import Decision, entries
-from patternlearn.project.extracting import find_in_corpus, find_in_new_text, item_spans
+from patternlearn.project.extracting import extractor, find_in_corpus, find_in_new_text, item_spans, term_uses
 from patternlearn.project.inducing import gold_documents, run_induction
 from patternlearn.project.log import new_action
 from patternlearn.project.lookup import find_item, step_items
@@ -304,16 +307,32 @@ class Project(Repairs, Probes):
             documents = self.documents
             return [Match(documents[number].id, start, end) for number, start, end in space.corpus().offsets(spans)]
 
-    def found(self) -> Found:
-        """The spans of the project's own corpus."""
-        return find_in_corpus(self._space, rules_only=False)
+    def term_uses(self) -> Counter[str]:
+        """How many spans each term labels, by its key."""
+        with self._space.lock:
+            return term_uses(self._space)
+
+    def pattern_uses(self, rule: Rule) -> int:
+        with self._space.lock:
+            return len(item_spans(self._space, rule.item))
+
+    def documents_with(self, wanted: Sequence[str] | Rule) -> list[int]:
+        """The positions of the documents that hold a term of these labels, or a match of this pattern."""
+        with self._space.lock:
+            found = extractor(self._space)
+            if isinstance(wanted, Rule):
+                spans = found.pattern_spans(wanted.pattern, wanted.label)
+            else:
+                spans = Spans.concatenate(found.labelling.by_label[label] for label in wanted)
+            numbers: list[int] = np.unique(found.corpus.document_of(spans.start)).tolist()
+            return numbers
 
     def extract(
         self, documents: Iterable[Document | str] | None = None, *, rules_only: bool = False
     ) -> Iterator[tuple[Document, list[Span]]]:
         """Each document with its spans: of new text, a few shards at a time, or of the project's corpus."""
         if documents is None:
-            return zip(self.documents, find_in_corpus(self._space, rules_only).by_document(), strict=True)
+            return find_in_corpus(self._space, None, rules_only)
         return find_in_new_text(self._space, as_documents(documents), rules_only)
 
     def evaluate(self, documents: Iterable[Document] | None = None, *, rules_only: bool = False) -> list[Score]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from patternlearn.corpus.annotation import check_language, language_of
 from patternlearn.corpus.documents import Document
+from patternlearn.corpus.encoder import NO_ENCODER, locate_encoder
 from patternlearn.corpus.models import locate_pipeline
 from patternlearn.errors import InputError
 from patternlearn.progress import Progress
@@ -41,6 +42,8 @@ def create_folder(
     if keyed:
         require_a_hit(texts, keyed, language_of(pipeline))
     locate_pipeline(pipeline, progress)
+    if settings.term_finder == "estimate" and settings.encoder != NO_ENCODER:
+        locate_encoder(settings.encoder, progress)
     with drafted(folder) as draft:
         create_file(draft)
         with transaction(draft, write=True) as store:

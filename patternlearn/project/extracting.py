@@ -1,14 +1,16 @@
-"""Applying a project's rules: to its own corpus, and to new text."""
+"""Applying a project's rules: to its own documents, and to new text."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice, tee
 
 import numpy as np
 
-from patternlearn.arrays import Floats, ints
+from patternlearn.arrays import ints
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document
+from patternlearn.corpus.encoder import Embeddings
 from patternlearn.corpus.layers import BUILT_IN, Layers, given_layers
 from patternlearn.corpus.shards import annotate_shards, split_into_shards
 from patternlearn.corpus.spans import Spans
@@ -25,10 +27,20 @@ from patternlearn.project.workspace import Workspace
 
 _SHARDS_A_BATCH = 6
 
+Result = tuple[Document, list[Span]]
+
 
 def extractor(space: Workspace) -> Extractor:
-    state = space.log.state
-    return Extractor(state.rules, space.labeller(), space.matcher(), state.settings.common_words)
+    """For matching single rules against the whole corpus."""
+    state = space.state()
+    found = space.part(
+        "extractor",
+        (space.log.last, space.matcher()),
+        lambda: Extractor(state.rules, space.labeller(), space.matcher(), state.settings.common_words),
+    )
+    # The learner shares the matcher.
+    found.matcher.set_labels(found.labelling.by_label)
+    return found
 
 
 def item_spans(space: Workspace, item: Item) -> Spans:
@@ -38,54 +50,69 @@ def item_spans(space: Workspace, item: Item) -> Spans:
     return space.labeller().spans_if_accepted(space.log.state.rules, item.content, item.label)
 
 
-def _with_annotations(found: Found, state: State) -> Found:
-    """What a person has said of one place, or of a whole document, overrules every rule."""
-    places = {place: label for place, label in state.occurrences.items() if place[0] not in state.complete}
-    for number, marked in state.complete.items():
-        places |= {(number, *span[:2]): span.label for span in state.gold_now(marked.spans, marked.event)}
-    if not places and not state.complete:
-        return found
-    corpus, claims = found.corpus, found.claims
-    spans, exact = corpus.locate(list(places))
-    label = ints(found.labels.index(name) if name in found.labels else -1 for name in places.values())[exact]
-    is_open = ~np.isin(corpus.document_of(claims.start), list(state.complete))
-    claims = claims[is_open & (spans.distinct().rows_of(claims.spans) < 0)]
-    marks = Claims.of(spans, label, 1.0, "person: this place", True)[label >= 0]
-    return Found(corpus, found.labels, marks.filled_with(claims))
+def term_uses(space: Workspace) -> Counter[str]:
+    """How many spans each term labels, by its key."""
+    labelling = extractor(space).labelling
+    return Counter(dict(zip(labelling.keys, np.bincount(labelling.term).tolist(), strict=False)))
 
 
-def find_in_corpus(space: Workspace, rules_only: bool) -> Found:
-    def vectors(encoder: str) -> Floats:
-        return word_vectors(space.corpus(), space.embeddings(encoder))
-
-    def find() -> Found:
-        found = extractor(space).find(space.log.state.settings, space.learned(), None if rules_only else vectors)
-        return found if rules_only else _with_annotations(found, space.log.state)
-
-    with space.lock:
-        space.state()
-        return space.part("found", (space.log.last, rules_only), find)
-
-
-def find_in_new_text(
-    space: Workspace, documents: Iterable[Document], rules_only: bool
-) -> Iterator[tuple[Document, list[Span]]]:
+def _finder(
+    space: Workspace, rules_only: bool, embeddings: Callable[[str], Embeddings]
+) -> Callable[[Corpus, Sequence[Document]], Found]:
+    """Today's rules, as a function. A document's spans depend on it alone, so text can come in any batches."""
     with space.lock:
         state = space.state()
         rules, settings, learned = state.rules.copy(), state.settings, space.learned()
     used = {name for _, pattern in rules.patterns for name in pattern.layers}
     expected = (used | set(learned.estimator.layers if learned.estimator else ())) - {*BUILT_IN, *rules.word_lists}
-    embeddings = cache(lambda encoder: space.embeddings(encoder).in_memory())
 
-    def vectors(corpus: Corpus, encoder: str) -> Floats:
-        return word_vectors(corpus, embeddings(encoder))
+    def find(corpus: Corpus, documents: Sequence[Document]) -> Found:
+        if not len(corpus):
+            return Found(corpus, rules.labels, Claims.concatenate([]))
+        matcher = Matcher(corpus, Layers(corpus, rules.word_lists, given_layers(corpus, documents, expected)))
+        applied = Extractor(rules, Labeller(corpus, fuzzy=settings.fuzzy), matcher, settings.common_words)
+        return applied.find(
+            settings, learned, None if rules_only else lambda name: word_vectors(corpus, embeddings(name))
+        )
 
+    return find
+
+
+def find_in_corpus(space: Workspace, numbers: Sequence[int] | None, rules_only: bool) -> Iterator[Result]:
+    """The project's documents at these positions, or all."""
+    find, documents = _finder(space, rules_only, space.embeddings), space.documents()
+    numbers = range(len(documents)) if numbers is None else numbers
+    shards, remaining = split_into_shards(documents[number].text for number in numbers), iter(numbers)
+    while batch := list(islice(remaining, sum(map(len, islice(shards, _SHARDS_A_BATCH))))):
+        members = [documents[number] for number in batch]
+        with space.lock:
+            found = find(space.corpus().only(batch), members)
+            found = found if rules_only else _with_annotations(found, space.log.state, batch)
+        yield from zip(members, found.by_document(), strict=True)
+
+
+def _with_annotations(found: Found, state: State, numbers: Sequence[int]) -> Found:
+    """What a person has said of one place, or of a whole document, overrules every rule."""
+    row = {number: position for position, number in enumerate(numbers)}
+    complete = {row[number]: marked for number, marked in state.complete.items() if number in row}
+    places = {(row[n], start, end): label for (n, start, end), label in state.occurrences.items() if n in row}
+    places = {place: label for place, label in places.items() if place[0] not in complete}
+    for position, marked in complete.items():
+        places |= {(position, *span[:2]): span.label for span in state.gold_now(marked.spans, marked.event)}
+    corpus, claims = found.corpus, found.claims
+    spans, exact = corpus.locate(list(places))
+    label = ints(found.labels.index(name) if name in found.labels else -1 for name in places.values())[exact]
+    is_open = ~np.isin(corpus.document_of(claims.start), list(complete))
+    claims = claims[is_open & (spans.distinct().rows_of(claims.spans) < 0)]
+    marks = Claims.of(spans, label, 1.0, "person: this place", True)[label >= 0]
+    return Found(corpus, found.labels, marks.filled_with(claims))
+
+
+def find_in_new_text(space: Workspace, documents: Iterable[Document], rules_only: bool) -> Iterator[Result]:
+    find = _finder(space, rules_only, cache(lambda encoder: space.embeddings(encoder).in_memory()))
     given, read = tee(documents)
     shards = annotate_shards(split_into_shards(document.text for document in read), space.pipeline)
     while batch := list(islice(shards, _SHARDS_A_BATCH)):
         corpus = Corpus.concatenate(batch)
         members = list(islice(given, len(corpus.texts)))
-        matcher = Matcher(corpus, Layers(corpus, rules.word_lists, given_layers(corpus, members, expected)))
-        applied = Extractor(rules, Labeller(corpus, fuzzy=settings.fuzzy), matcher, settings.common_words)
-        found = applied.find(settings, learned, None if rules_only else partial(vectors, corpus))
-        yield from zip(members, found.by_document(), strict=True)
+        yield from zip(members, find(corpus, members).by_document(), strict=True)

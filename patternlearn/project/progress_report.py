@@ -3,8 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-import numpy as np
-
+from patternlearn.project.extracting import term_uses
 from patternlearn.project.workspace import Workspace
 
 _RECENT, _FEWEST = 20, 10
@@ -49,13 +48,12 @@ def answers(space: Workspace) -> list[Answer]:
 def round_figures(space: Workspace) -> list[RoundFigures]:
     with space.lock:
         state = space.state()
-        rules, labelling = state.rules, space.labeller().label(state.rules)
-    uses = dict(zip(labelling.keys, np.bincount(labelling.term, minlength=len(labelling.keys)).tolist(), strict=True))
+        rules, uses = state.rules, term_uses(space)
     terms: Counter[tuple[str, int]] = Counter()
     spans: Counter[tuple[str, int]] = Counter()
     for term in rules.terms.values():
         terms[term.label, term.round] += 1
-        spans[term.label, term.round] += uses.get(term.key, 0)
+        spans[term.label, term.round] += uses[term.key]
     given = Counter((a.label, a.round, a.verdict == "accept") for a in answers(space) if _is_a_persons_term(a))
     figures = []
     for label in rules.labels:

@@ -2,13 +2,14 @@
 
 import shutil
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Literal, Self
 
 from patternlearn.corpus.documents import Document, as_documents
 from patternlearn.errors import InputError
+from patternlearn.extraction.found import Span
 from patternlearn.patterns.items import Item
 from patternlearn.project.creation import corpus_version, drafted
 from patternlearn.project.decisions import entry
@@ -66,6 +67,10 @@ class Repairs:
             store.set_fact("corpus_version", corpus_version((d.text for d in added), store.fact("corpus_version")))
             self._space.record(store, "documents", {"count": len(added)}, "")
 
+    def spans(self, documents: Sequence[int]) -> list[list[Span]]:
+        """The spans of the documents at these positions."""
+        return [spans for _, spans in find_in_corpus(self._space, documents, rules_only=False)]
+
     def annotate(self, document: int, start: int, end: int, label: str | None) -> None:
         """Label just this place in the document at this position or, with None, say that it is no span."""
         corpus = self._space.corpus()
@@ -79,7 +84,7 @@ class Repairs:
 
     def mark_complete(self, document: int, use: Literal["learn", "held-out"] | None) -> None:
         """Make a document's present spans gold: for `induce` to learn from, or held out from every learner."""
-        spans = find_in_corpus(self._space, rules_only=False).of_document(document)
+        (spans,) = self.spans([document])
         self._record("complete", {"document": document, "use": use, "spans": [span[:3] for span in spans]})
 
     @property

@@ -35,11 +35,10 @@ class Workspace:
         self.cache = Cache(folder / "cache")
         self.lock = threading.RLock()
         self.log = Log()
-        self._corpus_version = ""
+        self.id = self._corpus_version = ""
         self._store: Store | None = None
         self._parts: dict[str, tuple[object, Any]] = {}
         with self.transaction() as store:
-            self.id: str = store.fact("id")
             self.pipeline: str = store.fact("pipeline")
         self.language = language_of(self.pipeline)
 
@@ -65,6 +64,9 @@ class Workspace:
                 self._store = None
 
     def _catch_up(self, store: Store) -> None:
+        if (identity := store.fact("id")) != self.id:
+            # Another project may have taken this one's folder.
+            self.id, self.log, self._parts = identity, Log(), {}
         self.log.extend(store.events(self.log.last))
         if (version := store.fact("corpus_version")) != self._corpus_version:
             self._corpus_version, self._parts = version, {}

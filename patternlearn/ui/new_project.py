@@ -13,6 +13,7 @@ from patternlearn.corpus.annotation import untagged
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Reading
 from patternlearn.corpus.files import File
+from patternlearn.corpus.models import BLANK_PREFIX, ENGLISH
 from patternlearn.corpus.readers import Split
 from patternlearn.corpus.records import TextColumnError
 from patternlearn.corpus.shards import split_into_shards
@@ -24,6 +25,17 @@ from patternlearn.ui.session import open_project
 
 _PREVIEWED = 100
 _SPLITS: dict[Split, str] = {"file": "the file", "paragraph": "a paragraph", "line": "a line"}
+_PIPELINES = {ENGLISH: "English"} | {
+    f"{BLANK_PREFIX}{code}": f"{name}, without tags"
+    for code, name in {
+        "nl": "Dutch",
+        "fr": "French",
+        "de": "German",
+        "it": "Italian",
+        "pt": "Portuguese",
+        "es": "Spanish",
+    }.items()
+}
 _PRESETS = {"default": "Default: the best that we can do", "paper": "Paper: Gupta & Manning as published"}
 
 
@@ -44,13 +56,23 @@ def new_project_form() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         title = st.text_input("Project name", PurePath(uploads[0].name).stem)
         preset = st.selectbox("Preset", list(_PRESETS), format_func=_PRESETS.__getitem__)
+        about = (
+            "For a language that is not listed, type blank: and its code, or the name of an installed spaCy pipeline."
+        )
+        pipeline = st.selectbox(
+            "Language",
+            _PIPELINES,
+            format_func=lambda name: _PIPELINES.get(name, name),
+            accept_new_options=True,
+            help=about,
+        )
         create = st.button("Create project", type="primary", icon=":material/play_arrow:")
     if create and not hits and (seeds or not is_annotated):
         notice("error", "No seed with a label occurs in the text yet. Type a few terms that do.")
     elif create:
         folder = Shelf().free_path(title)
-        with st.spinner("Saving the project. The first time, this also downloads the English tagger (13 MB)."):
-            Project.create(folder, documents, seeds, settings=preset)
+        with st.spinner("Saving the project. The first time, this also downloads two small models (36 MB)."):
+            Project.create(folder, documents, seeds, settings=preset, pipeline=pipeline)
         open_project(folder.name)
 
 

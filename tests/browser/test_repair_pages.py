@@ -28,7 +28,7 @@ def test_selection_next_to_emoji_and_crlf_and_rejecting_one_place(page, server, 
     token(page, "holy").drag_to(token(page, "basil"))
     click(page, "Annotate just here")
     expect(page.locator("mark.span", has_text="holy basil")).to_be_visible()
-    (span,) = project.found().of_document(0)
+    ((span,),) = project.spans([0])
     assert (span.start, span.end) == (TEXTS[0].index("holy"), TEXTS[0].index("basil") + 5)
     token(page, "alpha").click()
     expect(page.get_by_text("by term: alpha")).to_be_visible()
