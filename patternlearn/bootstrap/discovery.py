@@ -95,7 +95,9 @@ class Discovery:
             threshold = _FIRST_TERMS_THRESHOLD if attended or size < _FIRST_TERMS else settings.term_threshold
             terms = np.flatnonzero(is_open & (best == number) & (score >= threshold) & (size > 0))
             chosen = 0
-            for term in terms[np.argsort(-merit[terms], kind="stable")].tolist():
+            ranked = terms[np.argsort(-merit[terms], kind="stable")].tolist()
+            self.spellings.look_up(ranked[: quota + quota // 4 + 2])
+            for term in ranked:
                 if chosen == quota:
                     break
                 if is_open[term]:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -47,7 +48,7 @@ class Learner:
         matcher: Matcher,
         labeller: Labeller,
         settings: BootstrapSettings,
-        cache: Cache = Cache(),  # noqa: B008
+        cache: Cache = Cache(),
         corpus_version: str = "",
         background: Mapping[str, int] | None = None,
         embeddings: Embeddings | None = None,
@@ -135,10 +136,22 @@ class Learner:
     ) -> Proposal:
         """`contexts` are further candidates for each label, whose targets are filled in here."""
         labelling = self.label(rules)
-        self.contexts.update(labelling)
+        with ThreadPoolExecutor() as pool:
+            # The estimate is remembered, so it can be made on another core while the contexts are counted.
+            warming = MEASURES[settings.measure].uses_estimate and pool.submit(
+                self.discovery.estimate, rules, labelling, settings
+            )
+            self.contexts.update(labelling)
+            tallies = [
+                self._candidates(rules, labelling, name, settings, contexts.get(name, [])) for name in rules.labels
+            ]
+            if warming:
+                warming.result()
         proposal = Proposal()
-        for label in rules.labels:
-            made, scored = self.score_candidates(rules, labelling, label, settings, contexts.get(label, []))
+        for label, (made, extractions) in zip(rules.labels, tallies, strict=True):
+            # A pattern needs enough positives, and something left to teach.
+            eligible = (extractions.sizes(POSITIVE) >= settings.min_positives) & (extractions.sizes(UNLABELLED) > 0)
+            scored = self._scored(rules, labelling, label, self.slots, extractions, eligible, settings)
             scores = scored.scores(MEASURES[settings.measure]) * (scored.precision >= settings.min_pattern_precision)
             ranked = self._ranked(rules, label, made, scored, scores, settings.lowest_threshold)
             best = list(islice(ranked, settings.patterns_per_round))
@@ -162,15 +175,15 @@ class Learner:
                 proposal.notes[label] = _why_no_patterns(labelling, label, settings, len(scores))
         return proposal
 
-    def score_candidates(
+    def _candidates(
         self,
         rules: Rules,
         labelling: Labelling,
         label: str,
         settings: BootstrapSettings,
-        contexts: Sequence[Pattern] = (),
-    ) -> tuple[Made, ScoredPatterns]:
-        """The patterns around the label's spans that have enough positives and something left to teach."""
+        contexts: Sequence[Pattern],
+    ) -> tuple[Made, Extractions]:
+        """The patterns around the label's spans, and what they extract."""
         positive_slots = self.slots.within(labelling.by_label[label])
         indexed = self.contexts.candidates(positive_slots, settings.min_positives)
         target = self.slots.targets[int(np.bincount(self.slots.target[positive_slots], minlength=1).argmax())]
@@ -182,9 +195,7 @@ class Learner:
         rows, slots = self.contexts.extractions(indexed.key)
         more_rows, more_slots = self._extract_all(made.given)
         pairs = np.concatenate([rows, more_rows + len(indexed.key)]), np.concatenate([slots, more_slots])
-        extractions = Extractions.tally(len(made.length), *pairs, self.slots, labelling, label)
-        eligible = (extractions.sizes(POSITIVE) >= settings.min_positives) & (extractions.sizes(UNLABELLED) > 0)
-        return made, self._scored(rules, labelling, label, self.slots, extractions, eligible, settings)
+        return made, Extractions.tally(len(made.length), *pairs, self.slots, labelling, label)
 
     def score_pattern(self, rules: Rules, label: str, pattern: Pattern, settings: BootstrapSettings) -> Item:
         """Any pattern, whatever its target, with its evidence."""

@@ -21,6 +21,7 @@ class Spellings:
     def __init__(self, views: Views) -> None:
         self.views = views
         self.slots = views.slots
+        self._one_edit_from: dict[int, list[int]] = {}
 
     @cached_property
     def _lemmas(self) -> Ints:
@@ -46,9 +47,16 @@ class Spellings:
                 found.setdefault(int(definitions.indices[definitions.indptr[short]]), []).append(short)
         return found
 
+    def look_up(self, terms: list[int]) -> None:
+        """Many terms at once take little longer than one."""
+        if new := [term for term in terms if term not in self._one_edit_from]:
+            bounds, near, _ = self._near.within([self.slots.keys[term] for term in new], score_cutoff=1, workers=-1)
+            self._one_edit_from.update(zip(new, (part.tolist() for part in np.split(near, bounds[1:-1])), strict=True))
+
     def of(self, term: int) -> Ints:
         inflections = np.flatnonzero(self._lemmas == self._lemmas[term]).tolist()
-        near = self._near.within([self.slots.keys[term]], score_cutoff=1).indices.tolist()
+        self.look_up([term])
+        near = self._one_edit_from[term]
         others = [
             *inflections,
             *(other for other in near if self._is_misspelling(other, term)),

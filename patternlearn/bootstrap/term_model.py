@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.sparse import csr_array
 from threadpoolctl import ThreadpoolController
 
 from patternlearn.arrays import Bools, Floats, Ints, ranges, run_starts
@@ -216,10 +217,10 @@ class TermModel:
 def _fit(matrix: Matrix, rows: Ints, targets: Floats, prior: Floats, penalty: float) -> Floats:
     """A row of intercepts, and then a row of weights for each of the matrix's columns."""
     sample: Any = matrix[rows]
-    used = np.arange(matrix.shape[1]) if isinstance(sample, np.ndarray) else np.unique(sample.indices)
-    sample = sample if isinstance(sample, np.ndarray) else sample[:, used]
+    basis = None if isinstance(sample, np.ndarray) else _basis(sample)
+    sample = sample if basis is None else sample @ basis
     transposed, mass, offset = sample.T, targets.sum(axis=1, keepdims=True), prior.astype(np.float32)
-    shape = len(used) + 1, targets.shape[1]
+    shape = sample.shape[1] + 1, targets.shape[1]
 
     def loss(values: Floats) -> tuple[float, Floats]:
         weights = values.reshape(shape).astype(np.float32)
@@ -229,6 +230,17 @@ def _fit(matrix: Matrix, rows: Ints, targets: Floats, prior: Floats, penalty: fl
         return total, np.vstack([error.sum(axis=0), transposed @ error + penalty * weights[1:]]).ravel().astype(float)
 
     best = minimize(loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options={"maxiter": 12})
-    full = np.zeros((matrix.shape[1] + 1, shape[1]), np.float32)
-    full[np.append(0, used + 1)] = best.x.reshape(shape)
-    return full
+    fitted = best.x.reshape(shape).astype(np.float32)
+    return fitted if basis is None else np.vstack([fitted[:1], basis @ fitted[1:]])
+
+
+def _basis(sample: csr_array) -> csr_array:
+    """Orthonormal columns that give the same fit with far fewer weights: those that just one row has merge into one."""
+    cells = sample.tocoo()
+    uses = np.bincount(cells.col, minlength=sample.shape[1])
+    shared, alone = np.flatnonzero(uses > 1), uses[cells.col] == 1
+    row, values = cells.row[alone], cells.data[alone]
+    lengths = np.sqrt(np.bincount(row, values**2, sample.shape[0])) + 1e-12
+    entries = np.concatenate([np.ones(len(shared)), values / lengths[row]]).astype(np.float32)
+    places = np.concatenate([shared, cells.col[alone]]), np.concatenate([np.arange(len(shared)), len(shared) + row])
+    return csr_array((entries, places), shape=(sample.shape[1], len(shared) + sample.shape[0]))

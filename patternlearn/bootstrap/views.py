@@ -1,6 +1,6 @@
 """The candidate terms of the default learner, each seen in several independent ways."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -26,6 +26,7 @@ VIEWS_VERSION = 1
 """Raise this when the views change, so that stored ones are made again."""
 
 MAX_TERMS = 80_000
+_SPANS_A_BATCH = 200_000
 _LEAST_BOUNDARY = 0.01
 _MAX_PHRASES_EMBEDDED = 8000
 _MEANING_DIMENSIONS, _NEIGHBOUR_DIMENSIONS = 160, 48
@@ -83,20 +84,18 @@ def compute_views(layers: Layers, embeddings: Embeddings, progress: Progress) ->
     meaning[phrases] = (embeddings.of(corpus.term_keys(terms[phrases]), progress) - centre) @ axes
     neighbours = [_unit(mean @ role @ reduced[:, :_NEIGHBOUR_DIMENSIONS]) for role in cues.word_roles(spans)[3:5]]
 
-    of_slots = cues.of(spans)
     names = ["both lemmas", *(f"{side} {name}" for side in ("left", "right") for name in _CONTEXT_CUES)]
-    contexts = (mean @ _one_hot(of_slots[name] for name in names)).sqrt()
+    of_slots, of_terms = _some_cues(cues, spans, names), _some_cues(cues, terms, _SPELLING_CUES)
+    contexts = csr_array(hstack([mean @ _one_hot([column]) for column in of_slots], format="csr")).sqrt()
     sharing = np.bincount(contexts.indices, minlength=contexts.shape[1])
     contexts = contexts[:, np.flatnonzero(sharing > 1)] @ diags_array(np.log(len(terms) / sharing[sharing > 1]))
-    spelling = hstack(
-        [_one_hot(of_slots[name][slots.first_slot] for name in _SPELLING_CUES), 1.5 * inside], format="csr"
-    )
+    spelling = hstack([_one_hot(of_terms), 1.5 * inside], format="csr")
 
     arrays: Arrays = {"start": spans.start, "end": spans.end, "boundary": boundary}
     dense = {
         "Meaning": 3 * _unit(meaning),
         "Neighbours": 2 * np.hstack(neighbours),
-        "Form": (mean @ _one_hot(_forms(bonds, cues, spans))).toarray(),
+        "Form": np.hstack([(mean @ _one_hot([form])).toarray() for form in _forms(bonds, cues, spans)]),
     }
     arrays |= {name: matrix.astype(np.float16) for name, matrix in dense.items()}
     arrays |= {f"look {n}": (mean @ _one_hot([look])).toarray() for n, look in enumerate(_looks(bonds, layers, spans))}
@@ -105,6 +104,12 @@ def compute_views(layers: Layers, embeddings: Embeddings, progress: Progress) ->
         arrays |= {f"{name} {part}": np.asarray(getattr(matrix, part)) for part in _PARTS}
     progress("Describing terms", 1, 1)
     return arrays
+
+
+def _some_cues(cues: Cues, spans: Spans, names: Sequence[str]) -> list[Ints]:
+    """In batches, since all the cues of all the spans would take gigabytes."""
+    batches = (cues.of(spans[first : first + _SPANS_A_BATCH]) for first in range(0, len(spans) or 1, _SPANS_A_BATCH))
+    return list(map(np.concatenate, zip(*([batch[name] for name in names] for batch in batches), strict=True)))
 
 
 def _candidates(bonds: Bonds) -> tuple[Slots, Floats]:

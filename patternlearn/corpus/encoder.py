@@ -80,7 +80,7 @@ _encoder = cache(_Encoder)
 class Embeddings:
     """Unit vectors of texts. Each is computed once, and kept in the cache."""
 
-    def __init__(self, encoder: str, cache: Cache = Cache()) -> None:  # noqa: B008
+    def __init__(self, encoder: str, cache: Cache = Cache()) -> None:
         self.encoder = encoder
         self._cache = cache
         self._name = f"embeddings-{hashlib.sha256(encoder.encode()).hexdigest()[:12]}"

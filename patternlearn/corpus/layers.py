@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from patternlearn.corpus.bonds import Bonds
+from patternlearn.cache import Arrays, Cache
+from patternlearn.corpus.bonds import PHRASES_VERSION, Bonds
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document
 from patternlearn.corpus.gazetteers import GAZETTEERS, gazetteer
@@ -82,11 +83,17 @@ class Layers:
     """A corpus's layers, each found on first use."""
 
     def __init__(
-        self, corpus: Corpus, word_lists: Mapping[str, Sequence[str]] = {}, given: Mapping[str, Spans] = {}
+        self,
+        corpus: Corpus,
+        word_lists: Mapping[str, Sequence[str]] = {},
+        given: Mapping[str, Spans] = {},
+        cache: Cache = Cache(),
+        version: str = "",
     ) -> None:
         """`word_lists` holds the term keys of the user's own lists, and `given` the layers that came with the text."""
         self.corpus = corpus
         self.names = list(dict.fromkeys([*BUILT_IN, *word_lists, *given]))
+        self._cache, self._version = cache, version
         self._word_lists = word_lists
         self._found = {name: spans.distinct() for name, spans in given.items()}
 
@@ -99,11 +106,15 @@ class Layers:
             self._found[name] = self._find(name).distinct()
         return self._found[name]
 
+    def _phrases(self) -> Arrays:
+        spans = Bonds(self.corpus, self.__getitem__, use_counts=False).phrases()
+        return {"start": spans.start, "end": spans.end}
+
     def _find(self, name: str) -> Spans:
         if name in self._word_lists:
             return self._finder.find(PhraseTrie(self._word_lists[name])).spans
         if name == "phrase":
-            return Bonds(self.corpus, self.__getitem__, use_counts=False).phrases()
+            return Spans(**self._cache.get(f"phrases-{self._version}-{PHRASES_VERSION}", self._phrases))
         if name in _RULES:
             return _RULES[name](self.corpus)
         if name not in GAZETTEERS:

@@ -61,6 +61,7 @@ class Matcher:
         self.corpus = corpus
         self.layers = layers or Layers(corpus)
         self._labelled: Mapping[str, Spans] = {}
+        self._latest: tuple[Spans, Ints] | None = None
         self._fixed: dict[Element, TokenSet | SpanSet] = {}
         self._label_dependent: dict[Element, TokenSet | SpanSet] = {}
 
@@ -146,11 +147,17 @@ class Matcher:
         spans = layers[0]
         for layer in layers[1:]:
             spans = spans[layer.rows_of(spans) >= 0]
+        if tests:
+            spans = spans[np.flatnonzero(forms[self._last_forms(spans)])]
         if any(kind not in ("label", "layer", "head") for kind, _ in element.constraints):
             spans = spans[spans.end - spans.start == 1]
-        if tests:
-            spans = spans[forms[corpus.form[spans.end - 1]]]
         return SpanSet(spans)
+
+    def _last_forms(self, spans: Spans) -> Ints:
+        """Remembered for the latest spans, since hundreds of rules in a row ask about `@phrase`."""
+        if self._latest is None or self._latest[0] is not spans:
+            self._latest = spans, self.corpus.form[spans.end - 1]
+        return self._latest[1]
 
     def _forms(self, constraint: Constraint) -> Bools:
         kind, value = constraint

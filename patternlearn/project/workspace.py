@@ -121,11 +121,13 @@ class Workspace:
 
     def layers(self, *, learning: bool = False) -> Layers:
         corpus, lists = self.corpus(learning=learning), dict(self.log.state.rules.word_lists)
-        return self.part(
-            f"{self._view(learning)}layers",
-            (corpus, lists),
-            lambda: Layers(corpus, lists, given_layers(corpus, self.documents())),
-        )
+        # The corpus version names the learners' text, which is this text unless documents are held out.
+        cache = self.cache if learning or not self.log.state.held_out else Cache()
+
+        def make() -> Layers:
+            return Layers(corpus, lists, given_layers(corpus, self.documents()), cache, self.corpus_version)
+
+        return self.part(f"{self._view(learning)}layers", (corpus, lists), make)
 
     def matcher(self, *, learning: bool = False) -> Matcher:
         layers = self.layers(learning=learning)
@@ -182,4 +184,4 @@ class Workspace:
                 self.learner().prepare(self.log.state.settings, progress)
             if not self.is_indexed:
                 self.cache.save(f"indexed-{self.corpus_version}", {})
-                self.cache.keep_only(self.corpus_version, ("indexed", "contexts", "clusters", "views"))
+                self.cache.keep_only(self.corpus_version, ("indexed", "phrases", "contexts", "clusters", "views"))
