@@ -113,6 +113,7 @@ def main() -> None:
                 measure(browser.new_page(viewport={"width": 1280, "height": 720}), f"http://127.0.0.1:{port}")
             finally:
                 server.terminate()
+    print("steps", np.round(seconds["next step"], 2).tolist(), file=sys.stderr)
     print(json.dumps({name: round(float(np.percentile(values, 95)), 3) for name, values in seconds.items()}))
 
 

@@ -33,7 +33,7 @@ TRUST = {
     "Context": Trust(0.675, 1.0),
     "Neighbours": Trust(0.27, 1.0),
     "Spelling": Trust(0.36, 1.0),
-    "Form": Trust(0.675, 3.3),
+    "Form": Trust(0.35, 3.3),
 }
 
 _BACKGROUND_TERMS = 2500
