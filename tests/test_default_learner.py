@@ -194,3 +194,12 @@ def test_a_tiny_corpus_learns_or_says_why_not(tmp_path_factory, texts, seed, pre
     project.suggestions()
     assert project.learn() or project.obstacles()
     assert [len(spans) for _, spans in project.extract(["", seed])] == [0, 1]
+
+
+def test_patterns_chosen_on_a_sample_show_the_whole_corpus(copy, monkeypatch):
+    monkeypatch.setattr("patternlearn.bootstrap.learner.MAX_PATTERN_SLOTS", 1500)
+    copy.configure(min_pattern_precision=0)
+    items = copy.queue()
+    assert {item.kind for item in items} == {"pattern"}
+    for item in items:
+        assert item.evidence["counts"] == copy.pattern(item.label, item.text).evidence["counts"]

@@ -33,9 +33,10 @@ from patternlearn.patterns.matcher import Matcher
 from patternlearn.patterns.rules import Rules
 from patternlearn.progress import Progress, silent
 
-INDEXED_SETTINGS = {"targets", "min_context", "max_context", "min_positives", "common_words", "encoder"}
+INDEXED_SETTINGS = {"targets", "min_context", "max_context", "min_positives", "common_words", "encoder", "term_finder"}
 """A learner is built for one value of these."""
 
+MAX_PATTERN_SLOTS = 250_000
 _EXAMPLES_KEPT = 8
 _PATTERNS_KEPT = 20
 
@@ -68,13 +69,16 @@ class Learner:
     def slots(self) -> Slots:
         if self._fixed.targets == "words":
             return Slots.of_words(self.corpus)
-        return Slots.of_layer(self.matcher, "phrase")
+        # Where terms do not come from patterns, a sample is enough to find the best patterns.
+        return Slots.of_layer(
+            self.matcher, "phrase", MAX_PATTERN_SLOTS if self._fixed.term_finder == "estimate" else None
+        )
 
     @cached_property
     def contexts(self) -> ContextIndex:
         fixed = self._fixed
         widths = range(fixed.min_context, fixed.max_context + 1)
-        name = f"{self._corpus_version}-{fixed.targets}-{PHRASES_VERSION}"
+        name = f"{self._corpus_version}-{fixed.targets}-{PHRASES_VERSION}-{len(self.slots)}"
         return ContextIndex(self.slots, widths, self._cache, name, keep_single=fixed.min_positives == 1)
 
     @cached_property
@@ -159,18 +163,14 @@ class Learner:
             while best and scores[best[0][0]] < threshold:
                 threshold = max(threshold * settings.threshold_decay, settings.lowest_threshold)
             proposal.thresholds[label] = threshold
-            proposal.items += [
-                Item(
-                    "pattern",
-                    label,
-                    str(pattern),
-                    str(pattern),
-                    float(scores[row]),
-                    scored.evidence(row, settings.measure),
-                )
-                for row, pattern in best
-                if scores[row] >= threshold
-            ]
+            for row, pattern in best:
+                if scores[row] >= threshold and self.slots.is_sample:
+                    proposal.items.append(self.score_pattern(rules, label, pattern, settings, labelling))
+                elif scores[row] >= threshold:
+                    evidence = scored.evidence(row, settings.measure)
+                    proposal.items.append(
+                        Item("pattern", label, str(pattern), str(pattern), float(scores[row]), evidence)
+                    )
             if not best:
                 proposal.notes[label] = _why_no_patterns(labelling, label, settings, len(scores))
         return proposal
@@ -197,9 +197,16 @@ class Learner:
         pairs = np.concatenate([rows, more_rows + len(indexed.key)]), np.concatenate([slots, more_slots])
         return made, Extractions.tally(len(made.length), *pairs, self.slots, labelling, label)
 
-    def score_pattern(self, rules: Rules, label: str, pattern: Pattern, settings: BootstrapSettings) -> Item:
-        """Any pattern, whatever its target, with its evidence."""
-        labelling = self.label(rules)
+    def score_pattern(
+        self,
+        rules: Rules,
+        label: str,
+        pattern: Pattern,
+        settings: BootstrapSettings,
+        labelling: Labelling | None = None,
+    ) -> Item:
+        """Any pattern, whatever its target, with its evidence from the whole corpus."""
+        labelling = labelling or self.label(rules)
         spans = self.matcher.match(pattern)
         slots = Slots.of_spans(self.corpus, spans[self.corpus.is_evidence[spans.start]])
         extractions = Extractions.tally(1, np.zeros(len(slots), int), np.arange(len(slots)), slots, labelling, label)

@@ -1,7 +1,7 @@
 """The spans that could become terms, and the distinct terms among them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -26,6 +26,7 @@ class Slots:
     """Each slot's index into `targets`: how a pattern made from it describes its target."""
     term: Ints
     first_slot: Ints
+    is_sample: bool = False
 
     @classmethod
     def of_words(cls, corpus: Corpus) -> Self:
@@ -34,10 +35,14 @@ class Slots:
         return cls._numbered(corpus, Spans(positions, positions + 1), targets, corpus.column("pos")[positions])
 
     @classmethod
-    def of_layer(cls, matcher: Matcher, name: str) -> Self:
-        spans = matcher.layers[name]
-        spans = spans[matcher.corpus.is_evidence[spans.start]]
-        return cls._numbered(matcher.corpus, spans, [element("layer", name)], np.zeros(len(spans), np.int8))
+    def of_layer(cls, matcher: Matcher, name: str, limit: int | None = None) -> Self:
+        """With a limit, the spans of every second, third or later sentence, so that they number about that or fewer."""
+        corpus, spans = matcher.corpus, matcher.layers[name]
+        spans = spans[corpus.is_evidence[spans.start]]
+        stride = len(spans) // limit + 1 if limit else 1
+        spans = spans[corpus.sentence[spans.start] % stride == 0]
+        slots = cls._numbered(corpus, spans, [element("layer", name)], np.zeros(len(spans), np.int8))
+        return replace(slots, is_sample=stride > 1)
 
     @classmethod
     def of_spans(cls, corpus: Corpus, spans: Spans) -> Self:
