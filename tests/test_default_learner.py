@@ -14,6 +14,7 @@ from patternlearn.corpus.annotation import annotate, untagged
 from patternlearn.corpus.encoder import DEFAULT_ENCODER, Embeddings
 from patternlearn.corpus.layers import Layers
 from patternlearn.errors import InputError
+from patternlearn.estimation.spreading import echoes
 from patternlearn.patterns.labelling import Labeller
 from patternlearn.patterns.matcher import Matcher
 from patternlearn.patterns.parser import parse_pattern
@@ -76,6 +77,13 @@ def test_abbreviations_that_the_text_defines():
     corpus = untagged(["Many had acute renal failure (ARF) or gout (see below), as in tests (BMI)."], "en")
     short, long = find_definitions(corpus)
     assert (corpus.spellings(short), corpus.spellings(long)) == (["ARF"], ["acute renal failure"])
+
+
+def test_an_abbreviation_echoes_its_long_form_whatever_the_order_of_the_spans():
+    corpus = untagged(["Gout, then acute renal failure (ARF), then pain. ARF again."], "en")
+    spans, _ = corpus.locate([(0, 43, 47), (0, 11, 30), (0, 0, 4)])
+    rows, found = next(rest for part, *rest in echoes(corpus, spans, np.zeros(3, int)) if part == "abbreviation")
+    assert (rows.tolist(), corpus.spellings(found)) == ([1, 1], ["ARF", "ARF"])
 
 
 def test_affix_and_head_rules():

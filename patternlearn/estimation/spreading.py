@@ -26,7 +26,7 @@ def echoes(corpus: Corpus, spans: Spans, label: Ints) -> Iterator[tuple[Part, In
     """For each part: where else in its document a span's part stands, spelled the same, with that span's row."""
     longer = np.flatnonzero(spans.end - spans.start > 1)
     definitions = find_definitions(corpus)
-    defining, defined = join(definitions.long.end, spans.end)
+    defined, defining = join(spans.end, definitions.long.end)
     # `(ARF)` after `acute renal failure` names that span even if the span adds or lacks a first word.
     close = abs(spans.start[defined] - definitions.long.start[defining]) <= 1
     parts: list[tuple[Part, Ints, Spans]] = [
