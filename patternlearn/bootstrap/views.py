@@ -100,7 +100,7 @@ def compute_views(layers: Layers, embeddings: Embeddings, progress: Progress) ->
     arrays |= {name: matrix.astype(np.float16) for name, matrix in dense.items()}
     arrays |= {f"look {n}": (mean @ _one_hot([look])).toarray() for n, look in enumerate(_looks(bonds, layers, spans))}
     for name, matrix in zip(_SPARSE, (3 * _unit(contexts), 3 * _unit(spelling), _definitions(slots)), strict=True):
-        matrix = csr_array(matrix, dtype=np.float32)
+        matrix = matrix.tocsr().astype(np.float32)
         arrays |= {f"{name} {part}": np.asarray(getattr(matrix, part)) for part in _PARTS}
     progress("Describing terms", 1, 1)
     return arrays
