@@ -38,7 +38,8 @@ class Server:
         self.process.wait()
 
 
-@pytest.fixture(scope="session")
+# Not for the whole run: Playwright keeps an event loop going, which would stop other tests from starting theirs.
+@pytest.fixture(scope="module")
 def browser():
     path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     if not path:
