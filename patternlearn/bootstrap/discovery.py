@@ -28,6 +28,7 @@ _FIRST_TERMS, _FIRST_TERMS_THRESHOLD = 100, 0.1
 """Until a label has so many terms its scores are too timid to stop on."""
 _WITHDRAWN_BELOW = 0.1
 _LABELLED_FROM, _UNSURE_FROM = 0.5, 0.35
+_LARGE_CORPUS_TOKENS = 500_000
 _FEWEST_SPANS = 20
 """Weights learned from fewer would be noise."""
 _GUESSED_SPREAD_PRECISION = 0.8
@@ -83,6 +84,8 @@ class Discovery:
             spans_at_stake = np.bincount(
                 self.slots.term, estimate.slot_share * np.sqrt(self.views.boundary), len(share)
             )
+            # In a large corpus sheer frequency would put words like `drug` and `pill` before every name.
+            spans_at_stake **= min(1, (_LARGE_CORPUS_TOKENS / len(self.slots.corpus)) ** 0.5)
             # An answer teaches most where a term may well have a label, and the estimate is not yet sure of it.
             merit = spans_at_stake * (1 - estimate.shares[:, NONE]) ** 0.6 * (1 - 0.88 * share)
             quotas = self._shared_out(merit * is_open, best, len(rules.labels), settings.terms_per_round)
