@@ -29,6 +29,7 @@ class Split(StrEnum):
 
 Folder = Annotated[Path, typer.Argument(metavar="PROJECT", help="The project's folder.")]
 TextColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The column or field that holds the text.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace the output if it exists.")]
 SplitOption = Annotated[Split, typer.Option(help="What a document is in a plain text file.")]
 
 
@@ -346,9 +347,71 @@ def evaluate(
     from patternlearn.extraction.writers import to_csv
 
     opened, documents = patternlearn.Project(project), read(gold, None, Split.FILE) if gold else None
-    sys.stdout.write(to_csv(Score._fields, opened.evaluate(documents, rules_only=rules_only)))
-    if seen := len({document.text for document in documents or []} & {document.text for document in opened.documents}):
-        note(f"{seen:,} of these documents are in the project's own corpus, so the figures are not held out.")
+    with progress_bars() as progress:
+        result = opened.assess(documents, rules_only=rules_only, progress=progress)
+    rows = ((*row, seeds.f1, result.learned_from) for row, seeds in zip(result.scores, result.seeds_only, strict=True))
+    sys.stdout.write(to_csv([*Score._fields, "seeds_only_f1", "documents_learned_from"], rows))
+    if result.learned_from:
+        note(f"{result.learned_from:,} of these documents were learned from, so the figures are not held out.")
+
+
+@app.command()
+def compare(
+    project: Folder,
+    gold: Annotated[Path | None, typer.Option(metavar="FILE", help="Annotated text, or CSV of label,term.")] = None,
+    measure: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Default: every measure.")] = None,
+    rounds: Annotated[int, typer.Option(metavar="N")] = 20,
+    samples: Annotated[int, typer.Option(metavar="N", help="How many draws to make from the seeds.")] = 1,
+    random_seed: Annotated[int, typer.Option(metavar="N", help="For those draws.")] = 0,
+    ablate: Annotated[bool, typer.Option("--ablate", help="Also each feature alone, and each left out.")] = False,
+    changes: Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="For these runs.")] = None,
+    report: Annotated[Path | None, typer.Option(metavar="HTML", help="Also write a report.")] = None,
+    force: Force = False,
+) -> None:
+    """Run the measures side by side from the seeds, and print their figures as CSV. No rule changes.
+
+    Example: patternlearn compare drugs --gold gold.jsonl --samples 5 --report measures.html
+    """
+    from patternlearn.bootstrap.measures import MEASURES
+    from patternlearn.corpus.readers import read_gold
+    from patternlearn.extraction.writers import table_csv
+    from patternlearn.outputs import new_path, refuse_if_taken
+
+    opened, truth = patternlearn.Project(project), read_gold(gold) if gold else None
+    if report:
+        refuse_if_taken(report, force)
+    with progress_bars() as progress:
+        comparison = opened.compare(
+            measures=measure or list(MEASURES),
+            rounds=rounds,
+            samples=samples,
+            ablate=ablate,
+            random_seed=random_seed,
+            gold=truth,
+            changes=named_values(changes),
+            progress=progress,
+        )
+    sys.stdout.write(table_csv(comparison.summary()))
+    note(comparison.method, f"Terms are judged by {comparison.truth_source}.", comparison.verdict())
+    if report:
+        from patternlearn.evaluation.report import html_report
+
+        with new_path(report, force) as draft:
+            draft.write_text(html_report(comparison), "utf-8")
+
+
+@app.command()
+def simulate(project: Folder, decisions: Annotated[int, typer.Option(min=1, metavar="N")] = 200) -> None:
+    """Print F1 against the number of decisions as CSV, for a curator who answers from the gold spans.
+
+    Example: patternlearn simulate drugs --decisions 100
+    """
+    from patternlearn.extraction.writers import to_csv
+    from patternlearn.project.simulation import CuratorPoint
+
+    with progress_bars() as progress:
+        points = patternlearn.Project(project).simulate(decisions, progress)
+    sys.stdout.write(to_csv(CuratorPoint._fields, points))
 
 
 def main() -> None:

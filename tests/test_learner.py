@@ -36,7 +36,7 @@ def test_the_facts_behind_the_features():
     rules = rules_of(Drug=["aspirin", "green tea", "tea tree", "zincs"], Condition=["nausea"], _=["tea time"])
     learner = learner_of(texts, PLAIN, background={"zinc": 2, "other": 7})
     terms = np.array([learner.slots.numbers[key] for key in ("asprin", "nausae", "tea", "zinc")])
-    facts = learner.finder.facts(rules, "Drug", np.array([0]))(terms, np.zeros(4))
+    facts = learner.term_step.finder.facts(rules, "Drug", np.array([0]))(terms, np.zeros(4))
     # One edit is under a fifth of 7 and of 6 letters, but not of the 5 in `zincs`.
     assert facts.near_positive.tolist() == [True, False, False, False]
     assert facts.near_negative.tolist() == [False, True, False, False]

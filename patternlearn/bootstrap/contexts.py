@@ -171,24 +171,25 @@ class ContextIndex:
         """Read one more word in every possible way."""
         read = []
         while True:
-            walk = walk.take(np.flatnonzero(~self.corpus.breaks[walk.place]))
+            is_open = ~self.corpus.breaks[walk.place]
             label = self._label_at[side][walk.place]
             token = walk.place - (side == LEFT)
-            lemma = self._lemma[token]
-            labelled = walk.take(np.flatnonzero(label >= 0))
+            lemma = self._lemma.take(token, mode="clip")
+            rows = np.flatnonzero(is_open & (label >= 0))
+            labelled = walk.take(rows)
             yes = np.ones(len(labelled.slot), bool)
             read.append(
                 labelled._replace(
                     place=labelled.place + side * self._length_at[side][labelled.place],
-                    key=mix(labelled.key, label[label >= 0].astype(np.int64) + len(self._lemmas)),
+                    key=mix(labelled.key, label[rows].astype(np.int64) + len(self._lemmas)),
                     has_label=yes,
                     has_content=yes,
                 )
             )
             walk = walk._replace(place=walk.place + side, is_general=walk.is_general & (label < 0))
-            skipped = self.corpus.is_skipped[token]
+            skipped = self.corpus.is_skipped.take(token, mode="clip") & is_open
             as_lemma = walk._replace(key=mix(walk.key, lemma), has_content=walk.has_content | self._is_content[lemma])
-            read.append(as_lemma.take(np.flatnonzero(~skipped & self._is_nameable[lemma])))
+            read.append(as_lemma.take(np.flatnonzero(is_open & ~skipped & self._is_nameable[lemma])))
             if not skipped.any():
                 return Walk(*map(np.concatenate, zip(*read, strict=True)))
             walk = walk.take(np.flatnonzero(skipped))

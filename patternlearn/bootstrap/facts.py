@@ -62,6 +62,7 @@ class FactFinder:
         """`background` counts the words of other text from the same field; it may be empty."""
         self.slots = slots
         self._dictionary = Dictionary(slots)
+        self._weights: dict[str, tuple[Ints, Floats]] = {}
         corpus = slots.corpus
         cluster = cache.get(f"clusters-{name}", lambda: {"cluster": word_clusters(corpus)})["cluster"]
         self._cluster: Ints = cluster[slots.last_word]
@@ -87,8 +88,11 @@ class FactFinder:
         sides = np.stack([positive, decided & ~positive], axis=1).astype(float)
         near, word_counts = dictionary.near.T @ sides > 0, dictionary.words.T @ sides
         counts = np.bincount(self._slot_cluster[positive_slots], minlength=len(self._cluster_sizes))
-        # The last weight is for the terms that have no cluster.
-        weights = np.append(cluster_weights(counts[1:] * 1.0, (self._cluster_sizes - counts)[1:] * 1.0), np.nan)
+        # Both steps of a round have the same counts. The last weight is for the terms that have no cluster.
+        if label not in self._weights or not np.array_equal(self._weights[label][0], counts):
+            fitted = cluster_weights(counts[1:] * 1.0, (self._cluster_sizes - counts)[1:] * 1.0)
+            self._weights[label] = counts, np.append(fitted, np.nan)
+        weights = self._weights[label][1]
 
         def facts_of(terms: Ints, pattern_scores: Floats) -> TermFacts:
             inside = self.slots.words[terms] @ word_counts

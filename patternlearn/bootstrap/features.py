@@ -78,6 +78,8 @@ def dn(e: TermFacts) -> Floats:
 class Feature(NamedTuple):
     score: Callable[[TermFacts], Floats]
     summary: str = ""
+    reads_patterns: bool = False
+    """Whether it needs `pattern_scores`, which take time to compute."""
 
 
 FEATURES = {
@@ -86,7 +88,7 @@ FEATURES = {
     "SemOdd": Feature(sem_odd, "part of more positive than negative terms"),
     "GN": Feature(gn, "more frequent here than in general language"),
     "DistSim": Feature(dist_sim, "used in the same contexts as positive terms"),
-    "PTF": Feature(ptf, "found by many good patterns, for its frequency"),
+    "PTF": Feature(ptf, "found by many good patterns, for its frequency", True),
     "DN": Feature(dn, "more frequent here than in the background text"),
 }
 

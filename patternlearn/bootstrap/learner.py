@@ -1,7 +1,7 @@
 """The two steps of a round: proposing patterns, and proposing terms (Gupta & Manning, steps 2 and 3)."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
@@ -20,13 +20,14 @@ from patternlearn.bootstrap.scoring import ScoredPatterns, TermScores
 from patternlearn.bootstrap.settings import BootstrapSettings
 from patternlearn.bootstrap.slots import Slots
 from patternlearn.bootstrap.target_rules import target_rules
+from patternlearn.bootstrap.term_step import TermStep, finders
 from patternlearn.bootstrap.views import VIEWS_VERSION, Views, compute_views
 from patternlearn.cache import Cache
 from patternlearn.corpus.bonds import PHRASES_VERSION
 from patternlearn.corpus.encoder import Embeddings
 from patternlearn.corpus.language import common_words
 from patternlearn.corpus.layers import BUILT_IN
-from patternlearn.patterns.items import Evidence, Item, Proposal, examples
+from patternlearn.patterns.items import Evidence, Item, Proposal
 from patternlearn.patterns.labelling import Labeller, Labelling
 from patternlearn.patterns.language import Pattern
 from patternlearn.patterns.matcher import Matcher
@@ -37,8 +38,6 @@ INDEXED_SETTINGS = {"targets", "min_context", "max_context", "min_positives", "c
 """A learner is built for one value of these."""
 
 MAX_PATTERN_SLOTS = 250_000
-_EXAMPLES_KEPT = 8
-_PATTERNS_KEPT = 20
 
 
 class Learner:
@@ -62,6 +61,8 @@ class Learner:
         self._corpus_version = corpus_version
         self._background = background or {}
         self.embeddings = embeddings or Embeddings(settings.encoder, cache)
+        self.measures, self.features = dict(MEASURES), dict(FEATURES)
+        """Settings name these. A user may add their own."""
         self._progress: Progress = silent
         self._slots_of_pattern: dict[Pattern, Ints] = {}
 
@@ -82,19 +83,9 @@ class Learner:
         return ContextIndex(self.slots, widths, self._cache, name, keep_single=fixed.min_positives == 1)
 
     @cached_property
-    def finder(self) -> FactFinder:
-        return FactFinder(self.slots, self._cache, self._corpus_version, self._background)
-
-    @cached_property
-    def is_common(self) -> Bools:
-        common = common_words(self.corpus.language, self._fixed.common_words)
-        return np.array([key.lower() in common for key in self.slots.keys], bool)
-
-    @cached_property
-    def _is_learnable(self) -> Bools:
-        plain = [key.replace(" ", "").replace("-", "") for key in self.slots.keys]
-        is_plain: Bools = np.array([key.isalnum() and not key.isdigit() for key in plain], bool)
-        return is_plain & ~self.is_common
+    def term_step(self) -> TermStep:
+        finder = FactFinder(self.slots, self._cache, self._corpus_version, self._background)
+        return TermStep(self.slots, finder, common_words(self.corpus.language, self._fixed.common_words), self.features)
 
     @cached_property
     def discovery(self) -> Discovery:
@@ -110,11 +101,12 @@ class Learner:
         arrays = self._cache.get(name, lambda: compute_views(layers, self.embeddings, self._progress))
         return Discovery(Views.from_arrays(layers, arrays))
 
-    def prepare(self, settings: BootstrapSettings, progress: Progress) -> None:
-        """Build the indexes now, not in the first round."""
-        estimates = [MEASURES[settings.measure].uses_estimate, settings.term_finder == "estimate"]
+    def prepare(self, settings: BootstrapSettings, progress: Progress, measures: Iterable[str] = ()) -> None:
+        """Build the indexes now, not in the first round: for these settings, and for any further measures."""
+        estimates = [self.measures[name].uses_estimate for name in measures or [settings.measure]]
+        estimates.append(settings.term_finder == "estimate")
         stages = {"contexts": "Indexing contexts"}
-        stages |= {} if all(estimates) else {"finder": "Clustering words"}
+        stages |= {} if all(estimates) else {"term_step": "Clustering words"}
         stages |= {"discovery": "Describing terms"} if any(estimates) else {}
         self._progress = progress
         try:
@@ -131,18 +123,14 @@ class Learner:
         self.matcher.set_labels(labelling.by_label)
         return labelling
 
-    def propose_patterns(
-        self,
-        rules: Rules,
-        settings: BootstrapSettings,
-        thresholds: Mapping[str, float],
-        contexts: Mapping[str, list[Pattern]] = {},
-    ) -> Proposal:
-        """`contexts` are further candidates for each label, whose targets are filled in here."""
+    def score_candidates(
+        self, rules: Rules, settings: BootstrapSettings, contexts: Mapping[str, list[Pattern]] = {}
+    ) -> dict[str, tuple[Made, ScoredPatterns]]:
+        """Each label's candidate patterns. `contexts` are further ones, whose targets are filled in here."""
         labelling = self.label(rules)
         with ThreadPoolExecutor() as pool:
             # The estimate is remembered, so it can be made on another core while the contexts are counted.
-            warming = MEASURES[settings.measure].uses_estimate and pool.submit(
+            warming = self.measures[settings.measure].uses_estimate and pool.submit(
                 self.discovery.estimate, rules, labelling, settings
             )
             self.contexts.update(labelling)
@@ -151,13 +139,27 @@ class Learner:
             ]
             if warming:
                 warming.result()
-        proposal = Proposal()
+        scored = {}
         for label, (made, extractions) in zip(rules.labels, tallies, strict=True):
             # A pattern needs enough positives, and something left to teach.
             eligible = (extractions.sizes(POSITIVE) >= settings.min_positives) & (extractions.sizes(UNLABELLED) > 0)
-            scored = self._scored(rules, labelling, label, self.slots, extractions, eligible, settings)
-            scores = scored.scores(MEASURES[settings.measure]) * (scored.precision >= settings.min_pattern_precision)
-            ranked = self._ranked(rules, label, made, scored, scores, settings.lowest_threshold)
+            scored[label] = made, self._scored(rules, labelling, label, self.slots, extractions, eligible, settings)
+        return scored
+
+    def propose_patterns(
+        self,
+        rules: Rules,
+        settings: BootstrapSettings,
+        thresholds: Mapping[str, float],
+        contexts: Mapping[str, list[Pattern]] = {},
+        *,
+        with_evidence: bool = True,
+    ) -> Proposal:
+        proposal = Proposal()
+        for label, (made, scored) in self.score_candidates(rules, settings, contexts).items():
+            is_precise = scored.precision >= settings.min_pattern_precision
+            scores = scored.scores(self.measures[settings.measure]) * is_precise
+            ranked = new_patterns(rules, label, made, scored, scores, settings.lowest_threshold)
             best = list(islice(ranked, settings.patterns_per_round))
             threshold = thresholds.get(label, settings.pattern_threshold)
             while best and scores[best[0][0]] < threshold:
@@ -165,14 +167,14 @@ class Learner:
             proposal.thresholds[label] = threshold
             for row, pattern in best:
                 if scores[row] >= threshold and self.slots.is_sample:
-                    proposal.items.append(self.score_pattern(rules, label, pattern, settings, labelling))
+                    proposal.items.append(self.score_pattern(rules, label, pattern, settings))
                 elif scores[row] >= threshold:
-                    evidence = scored.evidence(row, settings.measure)
+                    evidence = scored.evidence(row, settings.measure) if with_evidence else Evidence()
                     proposal.items.append(
                         Item("pattern", label, str(pattern), str(pattern), float(scores[row]), evidence)
                     )
             if not best:
-                proposal.notes[label] = _why_no_patterns(labelling, label, settings, len(scores))
+                proposal.notes[label] = _why_no_patterns(self.label(rules), label, settings, len(scores))
         return proposal
 
     def _candidates(
@@ -197,21 +199,14 @@ class Learner:
         pairs = np.concatenate([rows, more_rows + len(indexed.key)]), np.concatenate([slots, more_slots])
         return made, Extractions.tally(len(made.length), *pairs, self.slots, labelling, label)
 
-    def score_pattern(
-        self,
-        rules: Rules,
-        label: str,
-        pattern: Pattern,
-        settings: BootstrapSettings,
-        labelling: Labelling | None = None,
-    ) -> Item:
+    def score_pattern(self, rules: Rules, label: str, pattern: Pattern, settings: BootstrapSettings) -> Item:
         """Any pattern, whatever its target, with its evidence from the whole corpus."""
-        labelling = labelling or self.label(rules)
+        labelling = self.label(rules)
         spans = self.matcher.match(pattern)
         slots = Slots.of_spans(self.corpus, spans[self.corpus.is_evidence[spans.start]])
         extractions = Extractions.tally(1, np.zeros(len(slots), int), np.arange(len(slots)), slots, labelling, label)
         scored = self._scored(rules, labelling, label, slots, extractions, np.ones(1, bool), settings)
-        score = max(float(scored.scores(MEASURES[settings.measure])[0]), 0) if scored.counts.p[0] else 0.0
+        score = max(float(scored.scores(self.measures[settings.measure])[0]), 0) if scored.counts.p[0] else 0.0
         return Item("pattern", label, str(pattern), str(pattern), score, scored.evidence(0, settings.measure))
 
     def _scored(
@@ -229,7 +224,7 @@ class Learner:
         keys = [slots.keys[term] for term in terms.tolist()]
         common = common_words(self.corpus.language, settings.common_words)
         is_common = np.array([key.lower() in common for key in keys], bool)
-        uses_estimate = MEASURES[settings.measure].uses_estimate
+        uses_estimate = self.measures[settings.measure].uses_estimate
         numbers = (self.discovery.slots if uses_estimate else self.slots).numbers
         known = ints(numbers.get(key, -1) for key in keys)
         rows = known[known >= 0]
@@ -238,11 +233,9 @@ class Learner:
             names, values = list(estimate.logits), estimate.view_scores(rows, number)[:, :-1]
             means = estimate.shares[rows, number + 1]
         else:
-            pattern_scores: Floats = np.zeros(len(rows))
-            if "PTF" in settings.pattern_features:
-                pattern_scores = self._pattern_scores(rules, label, self._learned(rules, labelling, label))[rows]
-            positive_slots = self.slots.within(labelling.by_label[label])
-            mean = self._estimate(rules, label, positive_slots, rows, pattern_scores, settings.pattern_features)
+            mean = self.term_step.score(
+                rules, labelling, label, rows, settings.pattern_features, lambda: self._learned(rules, labelling, label)
+            )
             names, values, means = mean.feature_names, mean.features, mean.score
         features, score = np.zeros((len(terms), len(names))), np.zeros(len(terms))
         features[known >= 0], score[known >= 0] = values, means
@@ -258,69 +251,19 @@ class Learner:
             return meaning[ints(self.discovery.slots.numbers[item.content] for item in items)]
         return np.array([item.evidence["features"] for item in items])
 
-    def _ranked(
-        self, rules: Rules, label: str, made: Made, scored: ScoredPatterns, scores: Floats, lowest: float
-    ) -> Iterator[tuple[int, Pattern]]:
-        """New patterns, best first. Ties go to more positives, then less context, then the first in the text."""
-        chosen = {pattern for name, pattern in rules.patterns if name == label}
-        for row in np.lexsort((made.place[scored.rows], made.length[scored.rows], -scored.counts.p, -scores)).tolist():
-            if not scores[row] >= lowest:
-                return
-            pattern = made.pattern(int(scored.rows[row]))
-            if (label, pattern) not in rules.rejected_patterns and chosen.isdisjoint(pattern.shortenings()):
-                chosen.add(pattern)
-                yield row, pattern
-
-    def propose_terms(self, rules: Rules, settings: BootstrapSettings, *, attended: bool = False) -> Proposal:
+    def propose_terms(
+        self, rules: Rules, settings: BootstrapSettings, *, attended: bool = False, with_evidence: bool = True
+    ) -> Proposal:
         labelling = self.label(rules)
         learned = {label: self._learned(rules, labelling, label) for label in rules.labels}
-        if settings.term_finder == "estimate":
+        if settings.term_finder == "patterns":
+            return self.term_step.propose(rules, labelling, learned, settings, with_evidence=with_evidence)
 
-            def finders(label: str, key: str) -> list[tuple[str, float]]:
-                return _finders(rules, label, learned[label], self.slots.numbers.get(key, -1))
+        def patterns_of(label: str, key: str) -> list[tuple[str, float]]:
+            return finders(rules, label, learned[label], self.slots.numbers.get(key, -1))
 
-            estimate = self.discovery.estimate(rules, labelling, settings)
-            return self.discovery.propose(rules, estimate, settings, finders, attended=attended)
-        estimates = {
-            label: self._score_terms(rules, labelling, label, extractions, settings)
-            for label, extractions in learned.items()
-        }
-        ranked = sorted(
-            (-score, -self.slots.frequency[term], term, label, row)
-            for label, scored in estimates.items()
-            for row in np.argsort(-scored.score, kind="stable")[: settings.terms_per_round * len(rules.labels)].tolist()
-            if (score := scored.score[row]) >= settings.term_threshold
-            for term in [int(scored.terms[row])]
-        )
-        # A term that several labels want goes to the one that scores it highest.
-        items: dict[str, list[Item]] = {label: [] for label in rules.labels}
-        given = set()
-        for *_, term, label, row in ranked:
-            if term not in given and len(items[label]) < settings.terms_per_round:
-                given.add(term)
-                items[label].append(self._term_item(rules, label, estimates[label], row, learned[label]))
-        notes = {label: _why_no_terms(learned[label].size, settings) for label in rules.labels if not items[label]}
-        return Proposal([item for part in items.values() for item in part], notes=notes)
-
-    def _score_terms(
-        self, rules: Rules, labelling: Labelling, label: str, learned: Extractions, settings: BootstrapSettings
-    ) -> TermScores:
-        terms = learned.unlabelled_terms(np.ones(learned.size, bool))
-        keys = [self.slots.keys[term] for term in terms.tolist()]
-        is_new = np.array([key not in rules.terms and key not in rules.dropped_terms for key in keys], bool)
-        terms = terms[self._is_learnable[terms] & is_new]
-        pattern_scores = self._pattern_scores(rules, label, learned)[terms]
-        positive_slots = self.slots.within(labelling.by_label[label])
-        return self._estimate(rules, label, positive_slots, terms, pattern_scores, settings.term_features)
-
-    def _estimate(
-        self, rules: Rules, label: str, positive_slots: Ints, terms: Ints, pattern_scores: Floats, names: Sequence[str]
-    ) -> TermScores:
-        """score(e): 0 for a common word, and otherwise the mean of the features."""
-        facts = self.finder.facts(rules, label, positive_slots)(terms, pattern_scores)
-        features = np.stack([FEATURES[name].score(facts) for name in names], axis=1)
-        common = self.is_common[terms]
-        return TermScores(terms, list(names), features, np.where(common, 0, features.mean(axis=1).round(9)), common)
+        estimate = self.discovery.estimate(rules, labelling, settings)
+        return self.discovery.propose(rules, estimate, settings, patterns_of, attended=attended)
 
     def _learned(self, rules: Rules, labelling: Labelling, label: str) -> Extractions:
         """What the label's accepted patterns extract now."""
@@ -332,39 +275,12 @@ class Learner:
         return np.repeat(np.arange(len(found)), ints(map(len, found))), np.concatenate([ints(), *found])
 
     def _extract(self, pattern: Pattern) -> Ints:
-        if pattern.labels or pattern not in self._slots_of_pattern:
+        if (slots := self._slots_of_pattern.get(pattern)) is None:
             slots = self.slots.spans.rows_of(self.matcher.match(pattern))
-            self._slots_of_pattern[pattern] = slots[slots >= 0]
-        return self._slots_of_pattern[pattern]
-
-    def _pattern_scores(self, rules: Rules, label: str, learned: Extractions) -> Floats:
-        scores = np.array([rule.score for rule in rules.patterns.values() if rule.label == label])
-        cells = learned.status == UNLABELLED
-        return np.bincount(learned.term[cells], scores[learned.pattern[cells]], len(self.slots.frequency)).astype(float)
-
-    def _term_item(self, rules: Rules, label: str, scored: TermScores, row: int, learned: Extractions) -> Item:
-        term = int(scored.terms[row])
-        cells = np.flatnonzero((learned.term == term) & (learned.status == UNLABELLED))
-        everywhere = self.slots.slots_of(term)
-        spread = everywhere[:: len(everywhere) // _EXAMPLES_KEPT + 1]
-        shown = ints(dict.fromkeys([*learned.first_slot[cells][:3].tolist(), *spread.tolist()]))[:_EXAMPLES_KEPT]
-        evidence = Evidence(
-            occurrences=len(everywhere),
-            feature_names=scored.feature_names,
-            features=scored.features[row].round(3).tolist(),
-            patterns=_finders(rules, label, learned, term),
-            examples=examples(self.corpus, self.slots.spans[shown], ["unlabelled"] * len(shown)),
-        )
-        (text,) = self.slots.spellings(ints([term]))
-        return Item("term", label, self.slots.keys[term], text, float(scored.score[row]), evidence)
-
-
-def _finders(rules: Rules, label: str, learned: Extractions, term: int) -> list[tuple[str, float]]:
-    """The best of the accepted patterns that extract a term."""
-    accepted = [rule for rule in rules.patterns.values() if rule.label == label]
-    numbers = learned.pattern[(learned.term == term) & (learned.status == UNLABELLED)]
-    best = sorted((accepted[number] for number in numbers), key=lambda rule: -rule.score)
-    return [(str(rule.pattern), rule.score) for rule in best[:_PATTERNS_KEPT]]
+            slots = slots[slots >= 0]
+            if not pattern.labels:
+                self._slots_of_pattern[pattern] = slots
+        return slots
 
 
 def _why_no_patterns(labelling: Labelling, label: str, settings: BootstrapSettings, candidates: int) -> str:
@@ -381,10 +297,20 @@ def _why_no_patterns(labelling: Labelling, label: str, settings: BootstrapSettin
     return "No new pattern is good enough yet. Accept more terms, or lower lowest_threshold or min_pattern_precision."
 
 
-def _why_no_terms(patterns: int, settings: BootstrapSettings) -> str:
-    if not patterns:
-        return "Terms come from accepted patterns, and it has none yet."
-    return (
-        f"Its patterns find no new term that scores {settings.term_threshold:g} or more and is not a common word. "
-        "Accept more patterns, or lower the settings term_threshold or common_words."
-    )
+def ranked_rows(made: Made, scored: ScoredPatterns, scores: Floats) -> Ints:
+    """Ties go to more positives, then less context, then the first in the text."""
+    return np.lexsort((made.place[scored.rows], made.length[scored.rows], -scored.counts.p, -scores))
+
+
+def new_patterns(
+    rules: Rules, label: str, made: Made, scored: ScoredPatterns, scores: Floats, lowest: float
+) -> Iterator[tuple[int, Pattern]]:
+    """Best first, without those that were rejected or that contain a chosen one."""
+    chosen = {pattern for name, pattern in rules.patterns if name == label}
+    for row in ranked_rows(made, scored, scores).tolist():
+        if not scores[row] >= lowest:
+            return
+        pattern = made.pattern(int(scored.rows[row]))
+        if (label, pattern) not in rules.rejected_patterns and chosen.isdisjoint(pattern.shortenings()):
+            chosen.add(pattern)
+            yield row, pattern

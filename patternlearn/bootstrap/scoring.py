@@ -9,6 +9,7 @@ from patternlearn.arrays import Bools, Floats, Ints
 from patternlearn.bootstrap.extractions import NEGATIVE, POSITIVE, STATUSES, UNLABELLED, Extractions
 from patternlearn.bootstrap.measures import Counts, Measure
 from patternlearn.bootstrap.slots import Slots
+from patternlearn.errors import InputError
 from patternlearn.patterns.items import Evidence, UnlabelledTerm, examples
 
 TERMS_KEPT = 200
@@ -50,8 +51,11 @@ class ScoredPatterns:
         return (counts.p + counts.u - counts.expected_negatives) / (counts.all + 1)
 
     def scores(self, measure: Measure) -> Floats:
+        scores = np.asarray(measure.score(self.counts), float)
+        if scores.shape != self.rows.shape or not np.isfinite(scores).all():
+            raise InputError("A measure must return one finite number for each pattern. Check its divisions by zero.")
         # Rounded, so that the order of a sum never decides a tie.
-        return np.round(measure.score(self.counts), 9)
+        return np.round(scores, 9)
 
     @cached_property
     def _columns(self) -> dict[str, Floats]:

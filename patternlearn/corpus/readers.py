@@ -1,6 +1,7 @@
 """Any supported file to documents."""
 
 import re
+from contextlib import suppress
 from pathlib import PurePath
 from typing import Literal
 
@@ -8,6 +9,7 @@ from patternlearn.corpus.annotated import looks_like_conll, looks_like_pubtator,
 from patternlearn.corpus.documents import Document, Reading
 from patternlearn.corpus.files import File, Source, open_file
 from patternlearn.corpus.records import json_lines, read_records, table_records
+from patternlearn.corpus.seeds import Seed, read_seeds
 from patternlearn.errors import InputError
 
 Split = Literal["file", "paragraph", "line"]
@@ -45,3 +47,15 @@ def _read(file: File, text_column: str | None, split: Split, prefix: str) -> Rea
         return Reading([Document(PurePath(file.name).name, text)])
     pieces = filter(str.strip, re.split(_BREAKS[split], text))
     return Reading([Document(f"{prefix}{number}", piece) for number, piece in enumerate(pieces, 1)])
+
+
+def read_gold(source: Source) -> list[Document] | list[Seed]:
+    """Annotated documents, or a list of terms with their labels."""
+    file = open_file(source)
+    with suppress(InputError):
+        if documents := [document for document in read_documents(file).documents if document.spans is not None]:
+            return documents
+    try:
+        return read_seeds(file)
+    except InputError as error:
+        raise InputError(f"{file.name} holds no gold spans, and is no list of terms either. {error}") from None

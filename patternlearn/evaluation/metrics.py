@@ -30,7 +30,7 @@ def _units(level: str, text: str, spans: Sequence[Span | GoldSpan]) -> set[tuple
     }
 
 
-def score(results: Iterable[tuple[Document, Sequence[Span]]]) -> list[Score]:
+def score(results: Iterable[tuple[Document, Sequence[Span]]], more_labels: Iterable[str] = ()) -> list[Score]:
     """For each level: all labels together, and then each."""
     counts: Counter[tuple[str, str, str]] = Counter()
     for document, spans in results:
@@ -38,9 +38,9 @@ def score(results: Iterable[tuple[Document, Sequence[Span]]]) -> list[Score]:
             gold, found = _units(level, document.text, document.spans or ()), _units(level, document.text, spans)
             for kind, units in (("gold", gold), ("found", found), ("right", gold & found)):
                 counts.update((level, name, kind) for label, _, _ in units for name in (label, ALL_LABELS))
-    scores = []
+    scores, labels = [], {label for _, label, _ in counts}.union(more_labels)
     for level in ("exact", "token"):
-        for label in [ALL_LABELS, *sorted({label for _, label, _ in counts} - {ALL_LABELS})]:
+        for label in [ALL_LABELS, *sorted(labels - {ALL_LABELS})]:
             right, in_gold, in_found = (counts[level, label, kind] for kind in ("right", "gold", "found"))
             precision, recall, f1 = (
                 round(100 * right / total, 1) if total else 0.0

@@ -1,7 +1,7 @@
 """The result of extraction."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from patternlearn.corpus.columns import Corpus
 from patternlearn.extraction.claims import Claims
+from patternlearn.extraction.negation import is_negated
 
 
 class Span(NamedTuple):
@@ -19,6 +20,11 @@ class Span(NamedTuple):
     label: str
     rule: str
     confidence: float
+    negated: bool = False
+    """Whether the text denies it, as in `no rash`."""
+    term: str = ""
+    """The lexicon's term that it is, or is a spelling of. Empty if no term found it."""
+    sentence: tuple[int, int] = (0, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,14 +34,19 @@ class Found:
     corpus: Corpus
     labels: list[str]
     claims: Claims
+    main_terms: Mapping[str, str] = field(default_factory=dict)
+    """For a term's rule, the text of its main term."""
 
     def by_document(self) -> Iterator[list[Span]]:
-        claims = self.claims
-        columns = claims.label.tolist(), claims.rule.tolist(), claims.confidence.round(3).tolist()
+        claims, corpus = self.claims, self.corpus
+        columns = claims.label, claims.rule, claims.confidence.round(3), is_negated(corpus, claims.spans)
         spans = [
-            Span(start, end, self.labels[label], rule, confidence)
-            for (_, start, end), label, rule, confidence in zip(
-                self.corpus.offsets(claims.spans), *columns, strict=True
+            Span(start, end, self.labels[label], rule, confidence, negated, self.main_terms.get(rule, ""), around[1:])
+            for (_, start, end), around, label, rule, confidence, negated in zip(
+                corpus.offsets(claims.spans),
+                corpus.offsets(corpus.sentences_around(claims.spans)),
+                *(column.tolist() for column in columns),
+                strict=True,
             )
         ]
         return (

@@ -4,9 +4,13 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from patternlearn.corpus.documents import Document
 from patternlearn.extraction.found import Span
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -22,6 +26,10 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     writer.writerow(map(inert, header))
     writer.writerows(map(inert, row) for row in rows)
     return out.getvalue()
+
+
+def table_csv(frame: "pd.DataFrame") -> str:
+    return to_csv(list(frame.columns), frame.astype(object).fillna("").itertuples(index=False))
 
 
 def json_line(record: Mapping[str, object]) -> str:

@@ -1,5 +1,6 @@
 """Labelling a corpus from a lexicon (Gupta & Manning, step 1)."""
 
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -60,6 +61,7 @@ class Labeller:
         self._keys: list[str] = []
         self._numbers: dict[str, int] = {}
         self._matches = PhraseMatches.concatenate([])
+        self._last: tuple[object, Labelling] | None = None
 
     def spans_if_accepted(self, rules: Rules, key: str, label: str) -> Spans:
         trial = rules.copy()
@@ -69,6 +71,12 @@ class Labeller:
 
     def label(self, rules: Rules) -> Labelling:
         """Where terms overlap, the longest wins, then the leftmost, then the closest fit, then the first by name."""
+        lexicon = rules.labels, rules.terms, rules.rejected_terms, rules.dropped_terms
+        if not self._last or self._last[0] != lexicon:
+            self._last = tuple(map(copy, lexicon)), self._label(rules)
+        return self._last[1]
+
+    def _label(self, rules: Rules) -> Labelling:
         self._look_up(rules.terms.keys() | rules.dropped_terms | {key for _, key in rules.rejected_terms})
         numbers = {name: number for number, name in enumerate([*rules.labels, NO_LABEL])}
         label_of = ints(numbers[term.label] if (term := rules.terms.get(key)) else -1 for key in self._keys)

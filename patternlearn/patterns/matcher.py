@@ -48,12 +48,20 @@ class SpanSet:
     def _by_end(self) -> Spans:
         return self._spans[np.argsort(self._spans.end, kind="stable")]
 
+    @cached_property
+    def _is_edge(self) -> Bools:
+        """For each place and one more, whether a span begins or ends there. It spares most of the binary searches."""
+        is_edge = np.zeros(self._spans.end.max(initial=0) + 2, bool)
+        is_edge[self._spans.start] = is_edge[self._spans.end] = True
+        return is_edge
+
     def step(self, places: Ints, direction: int) -> tuple[Ints, Ints]:
-        if direction == RIGHT:
-            rows, found = join(places, self._spans.start)
-            return rows, self._spans.end[found]
-        rows, found = join(places, self._by_end.end)
-        return rows, self._by_end.start[found]
+        likely = np.flatnonzero(self._is_edge.take(places, mode="clip"))
+        near, far = (
+            (self._spans.start, self._spans.end) if direction == RIGHT else (self._by_end.end, self._by_end.start)
+        )
+        rows, found = join(places[likely], near)
+        return likely[rows], far[found]
 
 
 class Matcher:
@@ -67,8 +75,9 @@ class Matcher:
 
     def set_labels(self, labelled: Mapping[str, Spans]) -> None:
         """Say where each `<Label>` stands, as sorted spans."""
-        self._labelled = labelled
-        self._label_dependent = {}
+        if labelled is not self._labelled:
+            self._labelled = labelled
+            self._label_dependent = {}
 
     def match(self, pattern: Pattern) -> Spans:
         """Every span that the target covers, in order. They may overlap."""
@@ -85,15 +94,14 @@ class Matcher:
             side = int(direction == RIGHT)
             in_target = first <= number < last
             entering = in_target and not first <= number - direction < last
+            origins, places = np.arange(state.shape[1]), state[side]
             if not pattern.strict and (entering or not in_target):
-                rows, places = self.skip(state[side], direction)
-                state = state[:, rows]
-                state[side] = places
+                origins, places = self.skip(places, direction)
+            rows, beyond = self.step(elements[number], places, direction)
+            state = state.take(origins[rows], axis=1)
             if entering:
-                state[3 - side] = state[side]
-            rows, places = self.step(elements[number], state[side], direction)
-            state = state[:, rows]
-            state[side] = places
+                state[3 - side] = places[rows]
+            state[side] = places = beyond
             if in_target:
                 state[2 + side] = places
             if elements[number].repeat == "?":
@@ -118,7 +126,8 @@ class Matcher:
         while len(reached[-1][0]):
             rows, places = reached[-1]
             beside = self.corpus.is_skipped.take(places - (direction == LEFT), mode="clip")
-            going = beside & ~self.corpus.breaks[places]
+            going = np.flatnonzero(beside)
+            going = going[~self.corpus.breaks[places[going]]]
             reached.append((rows[going], places[going] + direction))
         return np.concatenate([rows for rows, _ in reached]), np.concatenate([places for _, places in reached])
 

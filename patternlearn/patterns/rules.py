@@ -62,6 +62,11 @@ class Rules:
     def copy(self) -> "Rules":
         return Rules(**{name: copy(part) for name, part in vars(self).items()})
 
+    def seeds(self) -> "Rules":
+        """What was there before any round."""
+        terms = {key: term for key, term in self.terms.items() if term.source == "seed"}
+        return Rules(list(self.labels), terms, word_lists=self.word_lists)
+
     def relabelled(self, rename: Callable[[str], str | None]) -> "Rules":
         """With new names for the labels; one with none is dropped. In a merge, an acceptance beats a rejection."""
         new = Rules(dropped_terms=self.dropped_terms, word_lists=self.word_lists)

@@ -18,16 +18,17 @@ from patternlearn.corpus.shards import split_into_shards
 from patternlearn.corpus.spans import Spans
 from patternlearn.corpus.tokenizer import term_key
 from patternlearn.errors import InputError
-from patternlearn.evaluation.metrics import Score, score
 from patternlearn.extraction.found import Span
 from patternlearn.extraction.writers import to_csv
 from patternlearn.patterns.items import Item
 from patternlearn.patterns.parser import parse_pattern
 from patternlearn.patterns.rules import NO_LABEL, Rule, Term
 from patternlearn.progress import Progress, silent
+from patternlearn.project.assessing import Assessing
+from patternlearn.project.comparing import Comparing
 from patternlearn.project.creation import create_folder
 from patternlearn.project.decisions import Decision, entries
-from patternlearn.project.extracting import extractor, find_in_corpus, find_in_new_text, item_spans, term_uses
+from patternlearn.project.extracting import extractor, find_in_corpus, find_in_new_text, item_spans, ruleset, term_uses
 from patternlearn.project.inducing import gold_documents, run_induction
 from patternlearn.project.log import new_action
 from patternlearn.project.lookup import find_item, step_items
@@ -37,6 +38,7 @@ from patternlearn.project.repairs import Repairs
 from patternlearn.project.rounds import next_step, run_generalisation, run_unattended, undecided
 from patternlearn.project.seeding import KeyedSeed, SeedHits, seed_hits, settle_seeds
 from patternlearn.project.settings import Settings
+from patternlearn.project.simulation import CuratorPoint, simulate
 from patternlearn.project.state import Step
 from patternlearn.project.store import Event
 
@@ -47,7 +49,7 @@ class Match(NamedTuple):
     end: int
 
 
-class Project(Repairs, Probes):
+class Project(Repairs, Probes, Comparing, Assessing):
     """A corpus and all that was decided about it. Safe to share between threads and between processes."""
 
     @classmethod
@@ -333,18 +335,20 @@ class Project(Repairs, Probes):
         """Each document with its spans: of new text, a few shards at a time, or of the project's corpus."""
         if documents is None:
             return find_in_corpus(self._space, None, rules_only)
-        return find_in_new_text(self._space, as_documents(documents), rules_only)
+        return find_in_new_text(self._space, ruleset(self._space, rules_only), as_documents(documents))
 
-    def evaluate(self, documents: Iterable[Document] | None = None, *, rules_only: bool = False) -> list[Score]:
-        """Precision, recall and F1 in per cent on annotated documents, by exact span and by token.
+    def simulate(self, decisions: int = 200, progress: Progress = silent) -> list[CuratorPoint]:
+        """F1 against the number of decisions, for a curator who answers from the gold spans. No rule changes."""
+        points = simulate(type(self), self._space, decisions, progress)
+        with self._space.transaction(write=True) as store:
+            store.set_fact("simulation", points)
+        return points
 
-        By default those are the project's held-out documents.
-        """
-        if documents is None:
-            documents = [d for n, d in enumerate(gold_documents(self._space)) if n in self._space.log.state.held_out]
-        if not (annotated := [document for document in documents if document.spans is not None]):
-            raise InputError("No document is annotated. Give JSONL with `spans`, CoNLL or PubTator, or hold some out.")
-        return score(self.extract(annotated, rules_only=rules_only))
+    @property
+    def simulation(self) -> list[CuratorPoint]:
+        """The result of the last `simulate`."""
+        with self._space.transaction() as store:
+            return [CuratorPoint(*point) for point in store.fact("simulation") or []]
 
     def answers(self) -> list[Answer]:
         """Every decision that is in force, oldest first."""

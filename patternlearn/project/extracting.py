@@ -1,7 +1,8 @@
 """Applying a project's rules: to its own documents, and to new text."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import islice, tee
 
@@ -10,17 +11,13 @@ import numpy as np
 from patternlearn.arrays import ints
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document
-from patternlearn.corpus.encoder import Embeddings
-from patternlearn.corpus.layers import BUILT_IN, Layers, given_layers
 from patternlearn.corpus.shards import annotate_shards, split_into_shards
 from patternlearn.corpus.spans import Spans
-from patternlearn.estimation.estimator import word_vectors
 from patternlearn.extraction.claims import Claims
 from patternlearn.extraction.extractor import Extractor
 from patternlearn.extraction.found import Found, Span
+from patternlearn.extraction.ruleset import Ruleset
 from patternlearn.patterns.items import Item
-from patternlearn.patterns.labelling import Labeller
-from patternlearn.patterns.matcher import Matcher
 from patternlearn.patterns.parser import parse_pattern
 from patternlearn.project.state import State
 from patternlearn.project.workspace import Workspace
@@ -56,37 +53,26 @@ def term_uses(space: Workspace) -> Counter[str]:
     return Counter(dict(zip(labelling.keys, np.bincount(labelling.term).tolist(), strict=False)))
 
 
-def _finder(
-    space: Workspace, rules_only: bool, embeddings: Callable[[str], Embeddings]
-) -> Callable[[Corpus, Sequence[Document]], Found]:
-    """Today's rules, as a function. A document's spans depend on it alone, so text can come in any batches."""
+def ruleset(space: Workspace, rules_only: bool = False) -> Ruleset:
+    """Today's rules, which later decisions do not touch."""
     with space.lock:
         state = space.state()
-        rules, settings, learned = state.rules.copy(), state.settings, space.learned()
-    used = {name for _, pattern in rules.patterns for name in pattern.layers}
-    expected = (used | set(learned.estimator.layers if learned.estimator else ())) - {*BUILT_IN, *rules.word_lists}
-
-    def find(corpus: Corpus, documents: Sequence[Document]) -> Found:
-        if not len(corpus):
-            return Found(corpus, rules.labels, Claims.concatenate([]))
-        matcher = Matcher(corpus, Layers(corpus, rules.word_lists, given_layers(corpus, documents, expected)))
-        applied = Extractor(rules, Labeller(corpus, fuzzy=settings.fuzzy), matcher, settings.common_words)
-        return applied.find(
-            settings, learned, None if rules_only else lambda name: word_vectors(corpus, embeddings(name))
+        settings = state.settings
+        made = Ruleset(
+            state.rules.copy(), space.learned(), settings, settings.fuzzy, settings.common_words, space.pipeline
         )
-
-    return find
+    return made.without_weights() if rules_only else made
 
 
 def find_in_corpus(space: Workspace, numbers: Sequence[int] | None, rules_only: bool) -> Iterator[Result]:
     """The project's documents at these positions, or all."""
-    find, documents = _finder(space, rules_only, space.embeddings), space.documents()
+    rules, documents = ruleset(space, rules_only), space.documents()
     numbers = range(len(documents)) if numbers is None else numbers
     shards, remaining = split_into_shards(documents[number].text for number in numbers), iter(numbers)
     while batch := list(islice(remaining, sum(map(len, islice(shards, _SHARDS_A_BATCH))))):
         members = [documents[number] for number in batch]
         with space.lock:
-            found = find(space.corpus().only(batch), members)
+            found = rules.find(space.corpus().only(batch), members, space.embeddings)
             found = found if rules_only else _with_annotations(found, space.log.state, batch)
         yield from zip(members, found.by_document(), strict=True)
 
@@ -105,14 +91,14 @@ def _with_annotations(found: Found, state: State, numbers: Sequence[int]) -> Fou
     is_open = ~np.isin(corpus.document_of(claims.start), list(complete))
     claims = claims[is_open & (spans.distinct().rows_of(claims.spans) < 0)]
     marks = Claims.of(spans, label, 1.0, "person: this place", True)[label >= 0]
-    return Found(corpus, found.labels, marks.filled_with(claims))
+    return replace(found, claims=marks.filled_with(claims))
 
 
-def find_in_new_text(space: Workspace, documents: Iterable[Document], rules_only: bool) -> Iterator[Result]:
-    find = _finder(space, rules_only, cache(lambda encoder: space.embeddings(encoder).in_memory()))
+def find_in_new_text(space: Workspace, rules: Ruleset, documents: Iterable[Document]) -> Iterator[Result]:
+    embeddings = cache(lambda encoder: space.embeddings(encoder).in_memory())
     given, read = tee(documents)
     shards = annotate_shards(split_into_shards(document.text for document in read), space.pipeline)
     while batch := list(islice(shards, _SHARDS_A_BATCH)):
         corpus = Corpus.concatenate(batch)
         members = list(islice(given, len(corpus.texts)))
-        yield from zip(members, find(corpus, members).by_document(), strict=True)
+        yield from zip(members, rules.find(corpus, members, embeddings).by_document(), strict=True)

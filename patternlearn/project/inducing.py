@@ -33,12 +33,13 @@ def gold_documents(space: Workspace) -> list[Document]:
     return [gold(number, document) for number, document in enumerate(space.documents())]
 
 
-def training_gold(space: Workspace) -> Gold:
+def training_gold(space: Workspace, *, learning: bool = True) -> Gold:
+    """The gold that is not held out, on the learners' corpus or on the whole."""
     documents, held_out = gold_documents(space), space.log.state.held_out
     annotated = {
         n: document.spans for n, document in enumerate(documents) if document.spans is not None and n not in held_out
     }
-    return Gold.locate(space.corpus(learning=True), annotated)
+    return Gold.locate(space.corpus(learning=learning), annotated)
 
 
 def alignable(space: Workspace) -> tuple[dict[str, Spans], dict[str, list[Example]]]:

@@ -18,7 +18,9 @@ from filelock import FileLock, Timeout
 from patternlearn.errors import InputError
 from patternlearn.project.api import Project
 
-Task = Literal["index", "learn", "induce", "generalise"]
+Task = Literal["index", "learn", "induce", "generalise", "compare", "simulate"]
+STUDIES = ("compare", "simulate")
+"""These change no rule, so they run beside curation, each as a job of its own."""
 
 _SECONDS_TO_START = 30
 
@@ -40,11 +42,14 @@ class CancelledError(Exception):
 
 
 class Job:
-    """A project's one background job."""
+    """The job that changes a project, or one of its `STUDIES`."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, task: str = "") -> None:
         self.folder = folder
-        self._status, self._cancel, self._lock = (folder / "cache" / f"job.{end}" for end in ("json", "cancel", "lock"))
+        name = f"job.{task}" if task in STUDIES else "job"
+        self._status, self._cancel, self._lock = (
+            folder / "cache" / f"{name}.{end}" for end in ("json", "cancel", "lock")
+        )
 
     def start(self, task: Task, **arguments: Any) -> None:
         if self.status().is_active:
@@ -107,4 +112,4 @@ class Job:
 
 
 if __name__ == "__main__":
-    Job(Path(sys.argv[1])).run(sys.argv[2], json.loads(sys.argv[3]))  # type: ignore[arg-type]
+    Job(Path(sys.argv[1]), sys.argv[2]).run(sys.argv[2], json.loads(sys.argv[3]))  # type: ignore[arg-type]

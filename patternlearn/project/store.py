@@ -67,6 +67,19 @@ class Store:
     def set_fact(self, name: str, value: object) -> None:
         self.sql.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, json.dumps(value)])
 
+    def fact_names(self, prefix: str) -> list[str]:
+        """What follows the prefix, in each name that has it."""
+        rows = self.sql.execute("SELECT name FROM facts WHERE name >= ?1 AND name < ?1 || x'7f'", [prefix])
+        return [name.removeprefix(prefix) for (name,) in rows]
+
+    def judge(self, kind: str, subject: Sequence[object], right: bool | None) -> None:
+        self.set_fact(f"judged {kind} {json.dumps(subject)}", {"right": right, "who": _user()})
+
+    def judgements(self, kind: str) -> dict[Any, bool]:
+        prefix = f"judged {kind} "
+        answers = {tuple(json.loads(name)): self.fact(prefix + name)["right"] for name in self.fact_names(prefix)}
+        return {subject: right for subject, right in answers.items() if right is not None}
+
     def put_arrays(self, arrays: Arrays) -> str:
         """Keep learned arrays, and return the name to ask for them by."""
         file = io.BytesIO()

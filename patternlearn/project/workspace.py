@@ -19,6 +19,7 @@ from patternlearn.patterns.labelling import Labeller
 from patternlearn.patterns.matcher import Matcher
 from patternlearn.progress import Progress, silent
 from patternlearn.project.log import Log
+from patternlearn.project.settings import Settings
 from patternlearn.project.state import State
 from patternlearn.project.store import Store, transaction
 
@@ -148,23 +149,17 @@ class Workspace:
         return stored.relabelled(lambda label: state.label_now(label, state.learned_at))
 
     def learner(self) -> "Learner":
-        from patternlearn.bootstrap.learner import INDEXED_SETTINGS, Learner
+        from patternlearn.bootstrap.learner import INDEXED_SETTINGS
 
         state, matcher, labeller = self.log.state, self.matcher(learning=True), self.labeller(learning=True)
         basis = matcher, labeller, state.background, state.settings.model_dump(include=INDEXED_SETTINGS)
-        return self.part(
-            "learner",
-            basis,
-            lambda: Learner(
-                matcher,
-                labeller,
-                state.settings,
-                self.cache,
-                self.corpus_version,
-                state.background,
-                self.embeddings(state.settings.encoder),
-            ),
-        )
+        return self.part("learner", basis, lambda: self.new_learner(matcher, labeller, state.settings))
+
+    def new_learner(self, matcher: Matcher, labeller: Labeller, settings: Settings) -> "Learner":
+        from patternlearn.bootstrap.learner import Learner
+
+        background, embeddings = self.log.state.background, self.embeddings(settings.encoder)
+        return Learner(matcher, labeller, settings, self.cache, self.corpus_version, background, embeddings)
 
     @property
     def is_tagged(self) -> bool:
