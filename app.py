@@ -5,7 +5,19 @@ import streamlit as st
 from patternlearn.ui.server import guards
 from patternlearn.ui.session import run_page, show_error
 
-PAGES = ["start", "curate", "bulk", "workbench", "lexicon", "documents", "align", "history"]
+PAGES = [
+    "start",
+    "curate",
+    "bulk",
+    "workbench",
+    "lexicon",
+    "documents",
+    "align",
+    "history",
+    "compare",
+    "results",
+    "learn",
+]
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ from patternlearn.patterns.items import Item
 from patternlearn.project.decisions import Verdict
 from patternlearn.ui.markup import label_colours, line, notice
 from patternlearn.ui.session import callback, current_project
+from patternlearn.ui.widgets import search_box, selectable_table
 
 project = current_project()
 line(project.folder.name, "heading")
@@ -36,10 +37,10 @@ def decide(chosen: list[Item], verdict: Verdict) -> None:
 
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    query = st.text_input("Search", placeholder="Search", label_visibility="collapsed", icon=":material/search:")
+    query = search_box()
     labels = st.multiselect("Labels", project.labels, placeholder="All labels", label_visibility="collapsed")
     least = st.slider("Score at least", 0.0, 1.0, 0.0, 0.05)
-frame = frame[frame["Term"].str.contains(query.strip(), case=False, regex=False) & (frame["Score"] >= least)]
+frame = frame[frame["Term"].str.contains(query, case=False, regex=False) & (frame["Score"] >= least)]
 frame = frame[frame["Label"].isin(labels or project.labels)].sort_values("Score", ascending=False)
 view = f"{project.revision} {query} {labels} {least}"
 
@@ -65,18 +66,12 @@ chart.caption("Alike terms lie close together. Drag over a region to list just i
 if region:
     frame = frame[frame["x"].between(*region["x"]) & frame["y"].between(*region["y"])]
 
-# Selection is by position, so the table is a new one whenever its rows change.
-rows = table.dataframe(
-    frame.drop(columns=["x", "y"]),
-    key=f"table {view} {region}",
-    on_select="rerun",
-    hide_index=True,
-    height=388,
-    column_config={"Score": st.column_config.NumberColumn(format="%.2f")},
-).selection.rows
+with table:
+    scores = {"Score": st.column_config.NumberColumn(format="%.2f")}
+    rows = selectable_table(frame.drop(columns=["x", "y"]), "terms", height=388, column_config=scores)
 chosen = [items[number] for number in (frame.index[rows] if rows else frame.index)]
 # With no filter and no selection, one click would settle every term on the page.
-is_narrowed = bool(chosen and (rows or region or least or query.strip()))
+is_narrowed = bool(chosen and (rows or region or least or query))
 which = f"{len(chosen):,} {'selected' if rows else 'listed'}"
 with table.container(horizontal=True, vertical_alignment="center"):
     st.button(f"Accept {which}", type="primary", disabled=not is_narrowed, on_click=decide, args=(chosen, "accept"))

@@ -7,17 +7,18 @@ from functools import partial
 
 import streamlit as st
 
+from patternlearn.evaluation.findings import column_values
 from patternlearn.extraction.writers import spans_csv, spans_line
 from patternlearn.project.jobs import Job
 from patternlearn.ui.markup import label_colours, line, notice
 from patternlearn.ui.project_forms import add_documents
 from patternlearn.ui.selection_panel import selection_panel
 from patternlearn.ui.session import current_project
+from patternlearn.ui.widgets import search_box
 from patternlearn.ui.words import clickable_text
 
 PAGE_SIZE = 8
 PASSAGE_CHARACTERS = 5000
-MAX_COLUMN_VALUES = 50
 USES = {"open": "Open", "learn": "Complete: learn from it", "held-out": "Complete: hold it out"}
 
 # Holding a document out changes what the learners index, which can wait until they next run.
@@ -46,17 +47,8 @@ def reach_controls() -> None:
 @st.cache_resource(max_entries=2, show_spinner=False)
 def column_groups(project_id: str, size: int) -> dict[str, list[int]]:
     """The documents with each value of each of the file's columns that has few values."""
-    groups: dict[str, dict[str, list[int]]] = {}
-    for number, document in enumerate(documents):
-        for column, value in document.columns.items():
-            if (
-                isinstance(value, str | int | float)
-                and len(values := groups.setdefault(column, {})) <= MAX_COLUMN_VALUES
-            ):
-                values.setdefault(f"{column} = {value}"[:80], []).append(number)
-    return {
-        name: values[name] for values in groups.values() if len(values) <= MAX_COLUMN_VALUES for name in sorted(values)
-    }
+    columns = column_values(documents)
+    return {f"{column} = {value}": numbers for column in columns for value, numbers in columns[column].items()}
 
 
 def shown_documents(choice: tuple[str, str]) -> Sequence[int]:
@@ -96,9 +88,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(f"Download spans as {kind}", make, f"spans.{kind.lower()}", icon=":material/download:")
 
 with st.container(horizontal=True):
-    query = st.text_input(
-        "Search", placeholder="Search the text", label_visibility="collapsed", icon=":material/search:"
-    )
+    query = search_box("Search the text")
     choices = [
         ("", name)
         for name in ("Documents with terms", "All documents", "Documents without terms", "Complete documents")
@@ -124,7 +114,7 @@ with st.container(horizontal=True):
 
 wanted = re.compile(r"\s+".join(map(re.escape, query.split())), re.IGNORECASE)
 numbers = sorted(set(shown_documents(choice)).intersection(groups[group])) if group else shown_documents(choice)
-numbers = [number for number in numbers if wanted.search(documents[number].text)] if query.strip() else numbers
+numbers = [number for number in numbers if wanted.search(documents[number].text)] if query else numbers
 if not numbers:
     notice("info", "No document matches. Try other words, or show all documents.")
     st.stop()

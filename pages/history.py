@@ -8,6 +8,7 @@ from patternlearn.project.progress_report import Answer, RoundFigures
 from patternlearn.project.shelf import Shelf
 from patternlearn.ui.markup import label_colours, line, notice
 from patternlearn.ui.session import CURATE, callback, current_project, open_project
+from patternlearn.ui.widgets import search_box, selectable_table
 
 FIGURES = {"terms": "Terms", "spans": "Spans of those terms", "acceptance": "Share of terms that you accepted"}
 ACTIONS = {
@@ -65,19 +66,15 @@ for column, (name, title) in zip(st.columns(len(FIGURES)), FIGURES.items(), stri
     )
     column.altair_chart(lines.properties(height=250), width="stretch")
 
-query = st.text_input(
-    "Search", placeholder="Search the decisions", label_visibility="collapsed", icon=":material/search:"
-)
-shown = answers[answers["text"].str.contains(query.strip(), case=False, regex=False)]
-rows = st.dataframe(
+query = search_box("Search the decisions")
+shown = answers[answers["text"].str.contains(query, case=False, regex=False)]
+rows = selectable_table(
     shown.drop(columns="action").assign(time=pd.to_datetime(shown["time"])).rename(columns=str.title),
-    key=f"decisions {project.revision} {query}",
-    on_select="rerun",
+    "decisions",
     selection_mode="single-row",
-    hide_index=True,
     height=213,
     column_config={"Time": st.column_config.DatetimeColumn("Time (UTC)", format="D MMM YYYY, HH:mm:ss")},
-).selection.rows
+)
 action = shown["action"].iloc[rows[0]] if rows else None
 others = int((answers["action"] == action).sum()) - 1
 title = "Undo the selected decision" + (f" and the {others:,} made with it" if others > 0 else "")

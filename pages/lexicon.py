@@ -12,6 +12,7 @@ from patternlearn.ui.markup import line, notice
 from patternlearn.ui.project_forms import NO_LABEL, add_seeds, edit_labels
 from patternlearn.ui.provenance_view import confirm_retraction, show_provenance
 from patternlearn.ui.session import CURATE, callback, current_project
+from patternlearn.ui.widgets import csv_download, search_box, selectable_table
 
 project = current_project()
 terms, patterns, labels = project.terms(unlabelled=True), project.patterns(), project.labels
@@ -20,19 +21,11 @@ uses = project.term_uses()
 
 def table(name: str, known: Sequence[Term | Rule], rows: pd.DataFrame) -> None:
     """A searchable table whose selected rows can be rejected."""
-    rows = rows[
-        rows[name].str.contains(query.strip(), case=False, regex=False) & rows["Label"].isin(shown or rows["Label"])
-    ]
-    # Selection is by position, so the table is a new one whenever its rows change.
+    rows = rows[rows[name].str.contains(query, case=False, regex=False) & rows["Label"].isin(shown or rows["Label"])]
     listing, side = st.columns([2, 1], gap="medium")
-    chosen = listing.dataframe(
-        rows,
-        key=f"{name} {project.revision} {query} {shown}",
-        on_select="rerun",
-        hide_index=True,
-        height=350,
-        column_config={"Score": st.column_config.NumberColumn(format="%.2f")},
-    ).selection.rows
+    with listing:
+        scores = {"Score": st.column_config.NumberColumn(format="%.2f")}
+        chosen = selectable_table(rows, name, height=350, column_config=scores)
     items = [known[rows.index[row]].item for row in chosen]
     with listing.container(horizontal=True, vertical_alignment="center"):
         decisions = [Decision(item, "reject") for item in items]
@@ -54,19 +47,11 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if st.button("Labels", icon=":material/label:"):
         edit_labels(project)
     for title, make in (("terms", project.terms_csv), ("patterns", project.patterns_csv)):
-        # The byte order mark tells a spreadsheet that the file is UTF-8.
-        st.download_button(
-            f"Download {title}",
-            lambda make=make: make().encode("utf-8-sig"),  # type: ignore[misc]
-            f"{title}.csv",
-            "text/csv",
-            icon=":material/download:",
-        )
-
+        csv_download(f"Download {title}", title, make, icon=":material/download:")
 sizes = Counter(term.label for term in terms)
 line(" · ".join(f"{label}: {sizes[label]:,} terms" for label in labels), "muted")
 with st.container(horizontal=True):
-    query = st.text_input("Search", placeholder="Search", label_visibility="collapsed", icon=":material/search:")
+    query = search_box()
     shown = st.multiselect("Labels", [*labels, NO_LABEL], placeholder="All labels", label_visibility="collapsed")
 
 if (

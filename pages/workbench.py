@@ -1,8 +1,6 @@
 """What would a pattern of my own find?"""
 
-from collections.abc import Sequence
 from html import escape
-from typing import Any
 
 import streamlit as st
 
@@ -11,17 +9,15 @@ from patternlearn.corpus.columns import Form
 from patternlearn.corpus.language import SKIPPED_WORDS
 from patternlearn.corpus.tokenizer import token_offsets
 from patternlearn.extraction.found import Span
-from patternlearn.patterns.items import Item
 from patternlearn.patterns.language import Element, Pattern, element
 from patternlearn.patterns.parser import PatternError
-from patternlearn.ui.evidence import score_panel
+from patternlearn.ui.evidence import score_panel, show_extractions
 from patternlearn.ui.markup import line, notice, show_sentences
 from patternlearn.ui.session import callback, current_project
 from patternlearn.ui.words import clickable_text
 
 ROLES = {"lemma": "#56B4E9", "word": "#009E73", "tag": "#CC79A7", "any": "#7F7F7F"}
 TARGET = "target"
-TERMS_SHOWN = 40
 
 project = current_project()
 if not project.labels:
@@ -63,19 +59,6 @@ def pick(sentence: str, roles: dict[tuple[int, int], str], start: int, end: int)
         left = tuple(part for place, part in parts if place[1] <= target[0])
         right = tuple(part for place, part in parts if place[0] >= target[1])
         st.session_state["pattern"] = str(Pattern(left, (element("layer", "phrase"),), right))
-
-
-def show_extractions(item: Item) -> None:
-    evidence = item.evidence
-    groups: dict[str, Sequence[Any]] = {
-        "positive": evidence["positive"],
-        "negative": evidence["negative"],
-        "unlabelled": evidence["unlabelled"],
-    }
-    for status, terms in groups.items():
-        chips = " ".join(f'<mark class="status {status}">{escape(str(term[0]))}</mark>' for term in terms[:TERMS_SHOWN])
-        st.html(f'<div class="chips-line"><b>{status.title()} {evidence["counts"][status[0]]:.0f}</b> {chips}</div>')
-    show_sentences(project.text, evidence["examples"])
 
 
 editor, panel = st.columns([2, 1], gap="medium")
@@ -136,6 +119,7 @@ with editor:
             replaced = [Decision(project.pattern(label, old), "reject"), *made]
             st.button("Replace the one that I edited", on_click=callback(project.decide), args=(replaced,))
         line(item.text, "muted")
-    show_extractions(item)
+    show_extractions(item.evidence)
+    show_sentences(project.text, item.evidence["examples"])
 with panel:
     score_panel(item)

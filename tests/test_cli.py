@@ -120,7 +120,7 @@ def test_induce_and_evaluate(run):
     run("init", "p", "train.conll", "--pipeline", "blank:en", "--preset", "paper")
     assert "Patterns accepted: 1." in run("induce", "p")[2]
     rows = run("evaluate", "p", "test.conll")[1].splitlines()
-    assert (rows[1], rows[3]) == ("exact,(all),100.0,50.0,66.7,2,1", "token,(all),100.0,33.3,50.0,3,1")
+    assert (rows[1], rows[3]) == ("exact,(all),100.0,50.0,66.7,2,1,0.0,0", "token,(all),100.0,33.3,50.0,3,1,0.0,0")
 
 
 def test_a_first_run_offline_says_what_to_download_and_makes_nothing(run, monkeypatch, tmp_path):

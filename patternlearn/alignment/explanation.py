@@ -130,10 +130,11 @@ class Explanation:
         return found
 
 
-def explain(excerpt: Excerpt, settings: AlignmentSettings) -> Explanation:
+def explain(excerpt: Excerpt, settings: AlignmentSettings, *, anchored: bool = True) -> Explanation:
+    """Unless it is `anchored`, the targets are words like any others."""
     annotations = Annotations(excerpt.layers, excerpt.labelled, settings)
     corpus, targets = annotations.corpus, excerpt.targets
-    grids = annotations.context_grids(targets)
+    grids = annotations.context_grids(targets) if anchored else annotations.sentence_grids(targets)
     shape = tuple(np.diff(grids.grid_bounds) + 1)
     matrix, link = np.zeros(shape), np.zeros(shape, np.int32)
     best = fill(grids, annotations.scores, 0, 1, matrix, link)

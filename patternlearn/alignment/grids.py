@@ -79,6 +79,11 @@ class Annotations:
         extra = [(TARGET, targets.end - around.start + 1, targets.end - targets.start)]
         return self._grids(around, grid[clear], rows[clear], extra, edges="edges" not in self.settings.without_layers)
 
+    def sentence_grids(self, spans: Spans) -> Grids:
+        """Each span's sentence, with no target and empty edges."""
+        around = self.corpus.sentences_around(spans)
+        return self._grids(around, *self._inside(around), [], edges=False)
+
     def target_grids(self, targets: Spans) -> Grids:
         """Each target between two edge columns, without labels: they are what a pattern is to find."""
         grid, rows = self._inside(targets)

@@ -37,19 +37,19 @@ def _by_system(systems: Sequence[str]) -> tuple[alt.Color, alt.Shape]:
     )
 
 
-def heatmap(cells: pd.DataFrame, row: str, column: str, value: str, numbers: str, *, size: int = 24) -> alt.LayerChart:
-    """Rows and columns come in the order of the cells."""
+def heatmap(
+    cells: pd.DataFrame, row: str, column: str, value: str, numbers: str, order: Sequence[list[str]], size: int = 24
+) -> alt.LayerChart:
+    """`order` lists the rows, and then the columns."""
     top = float(cells[value].max())
     base = alt.Chart(cells).encode(
         alt.X(
             f"{column}:N",
-            sort=list(cells[column].unique()),
+            sort=order[1],
             title=None,
             axis=alt.Axis(orient="top", labelAngle=-40, labelOverlap=False, labelLimit=110),
         ),
-        alt.Y(
-            f"{row}:N", sort=list(cells[row].unique()), title=None, axis=alt.Axis(labelOverlap=False, labelLimit=150)
-        ),
+        alt.Y(f"{row}:N", sort=order[0], title=None, axis=alt.Axis(labelOverlap=False, labelLimit=150)),
         tooltip=list(cells.columns),
     )
     tiles = base.mark_rect(cornerRadius=2, stroke="#8884", strokeWidth=0.5).encode(
@@ -73,6 +73,7 @@ def bump_chart(rankings: Rankings, measures: Sequence[str], chosen: str, depth: 
         alt.X(
             "measure:N",
             sort=list(measures),
+            scale=alt.Scale(range=[150, alt.ExprRef("width")]),
             title=None,
             axis=alt.Axis(orient="top", labelAngle=-25, labelOverlap=False),
         ),
@@ -89,12 +90,16 @@ def bump_chart(rankings: Rankings, measures: Sequence[str], chosen: str, depth: 
     points = base.mark_circle(opacity=1, size=70, cursor="pointer").add_params(
         alt.selection_point(PICK, fields=["pattern"])
     )
-    return alt.LayerChart(layer=[lines, points]).properties(height=400)
+    is_named = (alt.datum.measure == measures[0]) & (alt.datum.rank <= 4)
+    names = (
+        base.mark_text(align="right", dx=-9, limit=160, fontSize=11).encode(text="pattern:N").transform_filter(is_named)
+    )
+    return alt.LayerChart(layer=[lines, names, points]).properties(height=380)
 
 
 def agreement_chart(rankings: Rankings) -> alt.LayerChart:
     cells = rankings.agreement().rename_axis("measure").reset_index().melt("measure", var_name="with", value_name="tau")
-    return heatmap(cells.dropna(), "measure", "with", "tau", ".2f", size=33)
+    return heatmap(cells.dropna(), "measure", "with", "tau", ".2f", [list(rankings.measures)] * 2, size=33)
 
 
 def scatter_chart(rankings: Rankings, first: str, second: str, chosen: str) -> alt.Chart:
@@ -102,7 +107,7 @@ def scatter_chart(rankings: Rankings, first: str, second: str, chosen: str) -> a
     frame = pd.DataFrame({"x": scores[first], "y": scores[second], "chosen": scores.index == chosen}).reset_index()
     is_chosen = alt.when(alt.datum.chosen)
     chart: alt.Chart = (
-        alt.Chart(frame.sort_values("chosen"), height=400)
+        alt.Chart(frame.sort_values("chosen"), height=380)
         .mark_circle(cursor="pointer")
         .encode(
             alt.X("x:Q", title=first),
@@ -130,7 +135,9 @@ def precision_chart(
     curves = curves[(curves["label"] == label) & (curves["sample"] == sample) & curves["measure"].isin(systems)]
     colour, shape = _by_system(systems)
     is_recall = against == "recall"
-    base = alt.Chart(curves.dropna(subset=[against, "precision"])).encode(
+    curves = curves.dropna(subset=[against, "precision"])
+    precisions = alt.Scale(domain=[min(0.7, *curves["precision"], 1), 1], zero=False)
+    base = alt.Chart(curves).encode(
         alt.X(
             f"{against}:Q",
             title="Pooled recall" if is_recall else "Terms learned",
@@ -140,7 +147,7 @@ def precision_chart(
         alt.Y(
             "precision:Q",
             title="Precision",
-            scale=alt.Scale(domain=[0.7 * is_recall, 1]),
+            scale=precisions,
             axis=alt.Axis(format="%", tickCount=6),
         ),
         colour,
@@ -148,7 +155,7 @@ def precision_chart(
     )
     floor = alt.Chart(pd.DataFrame({"precision": [LEAST_PRECISION]})).mark_rule(color=GREY, strokeDash=[4, 4])
     layers = [
-        floor.encode(y="precision:Q"),
+        floor.encode(alt.Y("precision:Q", scale=precisions)),
         base.mark_line(strokeWidth=1.6).encode(order="round:Q"),
         base.mark_point(filled=True, opacity=1, size=34).encode(shape),
     ]

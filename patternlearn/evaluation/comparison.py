@@ -86,22 +86,15 @@ class Comparison:
 
     def verdict(self, label: str | None = None) -> str:
         """What the figures allow one to say."""
-        by_sample = self.scores(label).pivot(index="sample", columns="measure", values="auc_pr")[self.systems]
-        if by_sample.isna().all(axis=None):
+        scores = self.scores(label)
+        if scores["auc_pr"].isna().all():
             return "No term is judged yet, so there is no precision. Give gold, or judge the pooled terms."
-        if not by_sample.any(axis=None):
-            return "No system keeps 75% precision for even one round, so every AUC-PR is 0. Compare their precision."
-        best = by_sample.mean().idxmax()
-        if len(by_sample) == 1:
-            return f"{best} has the highest AUC-PR. One run cannot tell that from noise: use several seed samples."
-        # Systems share their seed samples, so the differences are paired.
-        from scipy.stats import t
-
-        lead = by_sample.rsub(by_sample[best], axis=0).drop(columns=best)
-        close = lead.columns[lead.mean() <= t.ppf(0.975, len(lead) - 1) * lead.sem()]
-        if close.empty:
-            return f"{best} has the highest AUC-PR, and leads every other by more than noise (paired t-tests, 95%)."
-        return f"{best} has the highest mean AUC-PR, but is within noise of {', '.join(close)} (paired t-tests, 95%)."
+        leads = [
+            _leader(scores.pivot(index="sample", columns="measure", values=figure)[self.systems], title)
+            for figure, title in (("auc_pr", "AUC-PR"), ("precision", "Precision of all terms"))
+        ]
+        is_one = len(self.samples) == 1
+        return " ".join([*leads, "One run cannot tell a lead from noise: use several seed samples." * is_one]).strip()
 
     def _learned(self, kind: str, label: str, sample: int, systems: Sequence[str]) -> dict[str, list[Gain]]:
         runs = (run for run in self.runs if run.sample == sample and run.system in (systems or [run.system]))
@@ -140,3 +133,18 @@ class Comparison:
 
 def _gains(run: Run, kind: str, label: str) -> list[Gain]:
     return [gain for gain in run.gains if gain.kind == kind and gain.label == label]
+
+
+def _leader(by_sample: pd.DataFrame, title: str) -> str:
+    from scipy.stats import t
+
+    if not by_sample.any(axis=None):
+        return f"{title} is 0 for every system."
+    best = by_sample.mean().idxmax()
+    if len(by_sample) == 1 or by_sample.shape[1] == 1:
+        return f"{title} is highest for {best}."
+    # Systems share their seed samples, so these are paired t-tests, at 95%.
+    lead = by_sample.rsub(by_sample[best], axis=0).drop(columns=best)
+    close = lead.columns[lead.mean() <= t.ppf(0.975, len(lead) - 1) * lead.sem()]
+    noise = "by more than noise" if close.empty else f"but within noise of {', '.join(close)}"
+    return f"{title} is highest for {best}, {noise}."

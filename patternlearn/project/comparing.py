@@ -73,6 +73,12 @@ class Comparing:
             space.index(progress)
             return space.part("rankings", (space.log.last, dict(own_measures)), rank)
 
+    @property
+    def comparison_settings(self) -> Settings:
+        """Where terms come from the estimate, the measure does not touch them, so the paper's loop stands in."""
+        own = self._space.state().settings
+        return own if own.term_finder == "patterns" else Settings.preset("paper").changed(encoder=own.encoder)
+
     def compare(
         self,
         *,
@@ -94,7 +100,7 @@ class Comparing:
         from patternlearn.evaluation.runs import SAMPLE_SHARE, run, seed_samples, systems
 
         space = self._space
-        settings = _paper_loop(space.state().settings).changed(**changes)
+        settings = self.comparison_settings.changed(**changes)
         if settings.term_finder != "patterns":
             raise InputError("Measures differ only where terms come from patterns. Leave term_finder as it is.")
         names = [*dict.fromkeys(settings.changed(measure=name).measure for name in measures), *own_measures]
@@ -201,13 +207,6 @@ class Comparing:
         """For comparisons only: the lexicon does not change. None takes a judgement back."""
         with self._space.transaction(write=True) as store:
             store.judge("term", (label, key), right)
-
-
-def _paper_loop(settings: Settings) -> Settings:
-    """Where terms come from the estimate, the measure does not touch them, so the paper's loop stands in."""
-    return (
-        settings if settings.term_finder == "patterns" else Settings.preset("paper").changed(encoder=settings.encoder)
-    )
 
 
 def _as_rules(seeds: Seeds, language: str) -> Rules:

@@ -1,12 +1,14 @@
 """The panel beside the card: how the item's score came about."""
 
+from collections.abc import Mapping, Sequence
 from html import escape
+from typing import Any
 
 import streamlit as st
 
 from patternlearn.bootstrap.features import BOUNDARY, MEANINGS
-from patternlearn.bootstrap.measures import MEASURES
-from patternlearn.patterns.items import Item, UnlabelledTerm
+from patternlearn.bootstrap.measures import MEASURES, Measure
+from patternlearn.patterns.items import Evidence, Item, UnlabelledTerm
 from patternlearn.ui.charts import feature_bars, feature_heatmap
 
 
@@ -20,7 +22,9 @@ def score_panel(item: Item) -> None:
         st.latex(rf"\footnotesize \frac{{{right}}}{{{right} + {wrong}}} = \mathbf{{{item.score:.2f}}}")
         return
     if item.kind == "pattern":
-        _formula(item)
+        name = item.evidence["measure"]
+        st.caption(f"**{name}**: {MEASURES[name].summary}")
+        show_formula(MEASURES[name], item.evidence["counts"], item.score)
         _unlabelled_terms(item)
     else:
         st.altair_chart(feature_bars(item.evidence["feature_names"], item.evidence["features"]), width="stretch")
@@ -34,12 +38,28 @@ def score_panel(item: Item) -> None:
     st.html(f'<div class="legend">{"<br>".join(meanings)}</div>')
 
 
-def _formula(item: Item) -> None:
-    name = item.evidence["measure"]
-    measure = MEASURES[name]
-    st.caption(f"**{name}**: {measure.summary}")
-    numbers = rf"{measure.formula(item.evidence['counts'])} = \mathbf{{{item.score:.2f}}}"
-    st.latex(rf"\footnotesize \begin{{gathered}} {measure.formula()} \\[4pt] = {numbers} \end{{gathered}}")
+def show_formula(measure: Measure, counts: Mapping[str, float], score: float, *, with_symbols: bool = True) -> None:
+    numbers = rf"{measure.formula(counts)} = \mathbf{{{score:.2f}}}"
+    st.latex(
+        rf"\footnotesize \begin{{gathered}} {measure.formula()} \\[4pt] = {numbers} \end{{gathered}}"
+        if with_symbols
+        else numbers
+    )
+
+
+def show_extractions(evidence: Evidence, most: int = 40) -> None:
+    """A pattern's P, N and U."""
+    groups: dict[str, Sequence[Any]] = {
+        "positive": evidence["positive"],
+        "negative": evidence["negative"],
+        "unlabelled": evidence["unlabelled"],
+    }
+    lines = []
+    for status, terms in groups.items():
+        chips = " ".join(f'<mark class="status {status}">{escape(str(term[0]))}</mark>' for term in terms[:most])
+        size = f"<b>{status.title()} {evidence['counts'][status[0]]:.0f}</b>"
+        lines.append(f'<div class="chips-line">{size} {chips}{" …" * (len(terms) > most)}</div>')
+    st.html("".join(lines))
 
 
 def _unlabelled_terms(item: Item) -> None:

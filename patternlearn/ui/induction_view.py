@@ -13,6 +13,7 @@ from patternlearn.ui.alignment_charts import threshold_chart
 from patternlearn.ui.alignment_view import show_alignment
 from patternlearn.ui.markup import line, notice, show_sentences
 from patternlearn.ui.settings_form import edit_settings
+from patternlearn.ui.widgets import selectable_table
 
 
 def induction_tab(project: Project) -> None:
@@ -91,14 +92,12 @@ def _review(project: Project, step: Step) -> None:
             )
             for item in items
         ]
-        selection = st.dataframe(
+        selection = selectable_table(
             pd.DataFrame(rows, columns=["Label", "Pattern", "Right", "Wrong", "Precision", "Verdict"]),
-            key=f"pairs {project.revision} {query} {labels}",
-            on_select="rerun",
-            hide_index=True,
+            "pairs",
             height=318,
             column_config={"Precision": st.column_config.NumberColumn(format="%.2f"), "Pattern": {"width": 340}},
-        ).selection.rows
+        )
         chosen = [items[row] for row in selection]
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Accept selected", disabled=not chosen, on_click=_decide, args=(project, chosen, []))

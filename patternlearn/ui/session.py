@@ -72,6 +72,17 @@ def current_project(*, for_learning: bool = True, has_deck: bool = False) -> Pro
     return project
 
 
+def watch_study(job: Job) -> None:
+    """Show how a job is going, on a page that stays in use."""
+    status = job.status()
+    if status.is_active:
+        with st.container(border=True):
+            _watch(job)
+    elif status.state != "idle":
+        notice(*(("error", status.stage) if status.state == "failed" else ("info", "Cancelled.")))
+        job.dismiss()
+
+
 @st.fragment(run_every=0.3)
 def _watch(job: Job) -> None:
     status = job.status()

@@ -11,7 +11,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     tokens.push({ start, end, span });
     if (span && mark?.span === span) mark.node.lastChild.before(gap, token);
     else if (span) {
-      mark = { span, node: tinted(el("mark", "span", token, el("small", "", span.label)), span.colour) };
+      mark = { span, node: tinted(el("mark", "span", token, el("small", "", span.negated ? `${span.label} · negated` : span.label)), span.colour) };
       mark.node.title = span.title;
       mark.node.dataset.index = index;
       parts.push(gap, mark.node);

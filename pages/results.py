@@ -1,0 +1,25 @@
+"""How good is it, what did it find, and how do I take it with me?"""
+
+import streamlit as st
+
+from patternlearn.ui.findings_view import counts_view, cross_view
+from patternlearn.ui.markup import line
+from patternlearn.ui.quality_view import curator_view, mistakes_view, sample_view, scores_view
+from patternlearn.ui.session import CURATE, current_project
+from patternlearn.ui.widgets import cancellable, view_choice
+
+OF_SPANS = {"Terms found": counts_view, "Together": cross_view, "Judge a sample": sample_view}
+OF_PROJECT = {"Scores": scores_view, "Errors": mistakes_view, "Simulated curator": curator_view}
+
+project = current_project(for_learning=False)
+with st.container(horizontal=True, vertical_alignment="center"):
+    line(project.folder.name, "heading")
+    view = view_choice([*OF_SPANS, *OF_PROJECT])
+if view in OF_PROJECT:
+    OF_PROJECT[view](project)
+elif len((findings := cancellable("findings", (project.id, project.revision), project.findings)).spans):
+    OF_SPANS[view](project, findings)
+else:
+    st.page_link(
+        CURATE, label="Nothing is found yet. Add seeds, and accept some terms.", icon=":material/arrow_forward:"
+    )

@@ -1,0 +1,1 @@
+"""Guided lessons that run the real engine on a few sentences."""
