@@ -7,11 +7,11 @@ from patternlearn.errors import InputError
 
 if TYPE_CHECKING:
     from patternlearn.corpus.documents import Document
-    from patternlearn.corpus.readers import read_documents
-    from patternlearn.corpus.seeds import read_seeds
     from patternlearn.project.api import Project
     from patternlearn.project.decisions import Decision
     from patternlearn.project.settings import Settings
+    from patternlearn.readers.seeds import read_seeds
+    from patternlearn.readers.texts import read_documents
 
 __all__ = ["Decision", "Document", "InputError", "Project", "Settings", "read_documents", "read_seeds"]
 
@@ -20,8 +20,8 @@ _HOMES = {
     "Document": "corpus.documents",
     "Project": "project.api",
     "Settings": "project.settings",
-    "read_documents": "corpus.readers",
-    "read_seeds": "corpus.seeds",
+    "read_documents": "readers.texts",
+    "read_seeds": "readers.seeds",
 }
 
 

@@ -221,7 +221,7 @@ def layer(
 
     Example: patternlearn layer news team teams.txt
     """
-    from patternlearn.corpus.files import open_file
+    from patternlearn.readers.files import open_file
 
     patternlearn.Project(project).add_word_list(name, open_file(file).text().splitlines())
 
@@ -373,9 +373,9 @@ def compare(
     Example: patternlearn compare drugs --gold gold.jsonl --samples 5 --report measures.html
     """
     from patternlearn.bootstrap.measures import MEASURES
-    from patternlearn.corpus.readers import read_gold
     from patternlearn.extraction.writers import table_csv
     from patternlearn.outputs import new_path, refuse_if_taken
+    from patternlearn.readers.texts import read_gold
 
     opened, truth = patternlearn.Project(project), read_gold(gold) if gold else None
     if report:

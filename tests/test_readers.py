@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from patternlearn import InputError, read_documents, read_seeds
-from patternlearn.corpus.files import File
+from patternlearn.readers.files import File
 
 CLEAN = 'id,text\n007,"Café, Crohn’s and\r\na ""quote"""\nNA,None of it\n'
 EXPECTED = [("007", 'Café, Crohn’s and\r\na "quote"'), ("NA", "None of it")]

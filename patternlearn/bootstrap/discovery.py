@@ -108,6 +108,9 @@ class Discovery:
                     others = others[is_open[others]]
                     is_open[others] = False
                     proposal.items.append(self._item(estimate, term, others, label, number, finders))
+                    for origin in self.spellings.origins(term) if rules.columns else []:
+                        if (key := self.slots.keys[origin]) in rules.columns and known.of_term[origin] == number + 1:
+                            proposal.items[-1].evidence.setdefault("spells", key)
                     chosen += 1
             if not chosen:
                 proposal.notes[label] = "No new term is likely enough to have this label. Add seeds or text."

@@ -64,6 +64,19 @@ class Spellings:
         ]
         return ints(other for other in dict.fromkeys(others) if other != term)
 
+    def origins(self, term: int) -> list[int]:
+        """The terms that it may be a spelling of."""
+        self.look_up([term])
+        return [
+            *np.flatnonzero(self._lemmas == self._lemmas[term]).tolist(),
+            *(other for other in self._one_edit_from[term] if self._is_misspelling(term, other)),
+            *(
+                long
+                for long in self.views.definitions[[term]].indices.tolist()
+                if term in self._abbreviations.get(long, [])
+            ),
+        ]
+
     def _is_misspelling(self, other: int, term: int) -> bool:
         """`quinone` is no misspelling of `quinine`, because it is a word in its own right."""
         wrong, right = self.slots.keys[other].split(), self.slots.keys[term].split()

@@ -30,6 +30,8 @@ class Reading:
     documents: list[Document] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     """One line for each thing that was left out, with its place and the reason."""
+    is_plain: bool = False
+    """Whether any file was plain text, which can be split in several ways."""
 
 
 def as_documents(given: Iterable[Document | str], first: int = 1) -> Iterator[Document]:

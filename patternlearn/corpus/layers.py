@@ -12,7 +12,6 @@ from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document
 from patternlearn.corpus.gazetteers import GAZETTEERS, gazetteer
 from patternlearn.corpus.phrases import PhraseFinder, PhraseTrie
-from patternlearn.corpus.records import read_spans
 from patternlearn.corpus.spans import Spans, runs
 from patternlearn.corpus.tokenizer import Gap
 from patternlearn.errors import InputError
@@ -129,6 +128,10 @@ def given_layers(corpus: Corpus, documents: Sequence[Document], names: Iterable[
     """The layers that came with the text, in each document's field `layers`. Those in `names` may be empty."""
     places: dict[str, list[tuple[int, int, int]]] = {name: [] for name in names}
     for number, document in enumerate(documents):
-        for span in read_spans(document.columns.get("layers"), document.text, "", []) or ():
-            places.setdefault(span.label, []).append((number, span.start, span.end))
+        for span in layers if isinstance(layers := document.columns.get("layers"), list) else ():
+            match span:
+                case {"start": int(start), "end": int(end), "label": str(name)} if (
+                    0 <= start < end <= len(document.text)
+                ):
+                    places.setdefault(name, []).append((number, start, end))
     return {name: corpus.locate(spans)[0] for name, spans in places.items()}

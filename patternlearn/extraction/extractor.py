@@ -96,10 +96,12 @@ class Extractor:
         terms, least = self._terms(), settings.min_confidence
         terms = terms[terms.is_binding | (terms.confidence >= least)]
         priors = self._priors(learned) if settings.priors_add else Claims.concatenate([])
+        # In an order that does not depend on when each was learned, so that ties fall alike everywhere.
+        patterns = sorted(self.rules.patterns.values(), key=lambda rule: (rule.label, str(rule.pattern)))
         by_pattern: dict[Rule, Claims] = {}
         found = terms
         for _ in range(_MAX_PASSES):
-            for rule in self.rules.patterns.values():
+            for rule in patterns:
                 if rule not in by_pattern or rule.pattern.labels:
                     by_pattern[rule] = self._pattern(rule)
             claims = Claims.concatenate(list(by_pattern.values()))

@@ -1,6 +1,6 @@
 """All that it takes to label new text, apart from any project."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -43,9 +43,12 @@ class Ruleset:
         return used - {*BUILT_IN, *self.rules.word_lists}
 
     @cached_property
-    def _main_terms(self) -> dict[str, str]:
+    def _main_terms(self) -> dict[str, tuple[str, Mapping[str, str]]]:
         terms = self.rules.terms
-        return {term_rule(term.text): terms.get(term.group, term).text for term in terms.values()}
+        return {
+            term_rule(term.text): (terms.get(term.group, term).text, self.rules.columns_of(term))
+            for term in terms.values()
+        }
 
     def find(self, corpus: Corpus, documents: Sequence[Document], embeddings: Callable[[str], Embeddings]) -> Found:
         """A document's spans depend on it alone, so text can come in any batches."""

@@ -56,6 +56,8 @@ class Evidence(TypedDict, total=False):
     """The keys of the known terms that it is most like."""
     spellings: list[tuple[str, str]]
     """The key and text of each other spelling that is decided with it."""
+    spells: str
+    """The key of a known term with columns that it is a spelling of."""
 
 
 @dataclass(frozen=True)

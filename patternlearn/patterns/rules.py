@@ -1,6 +1,6 @@
 """What is known so far: the lexicon, the accepted patterns, and what was turned down."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -58,6 +58,8 @@ class Rules:
     rejected_patterns: set[tuple[str, Pattern]] = field(default_factory=set)
     word_lists: dict[str, list[str]] = field(default_factory=dict)
     """The user's own layers: term keys, by name."""
+    columns: dict[str, Mapping[str, str]] = field(default_factory=dict)
+    """By term key: the other cells of a seed's row, such as its code. Its spellings share them."""
 
     def copy(self) -> "Rules":
         return Rules(**{name: copy(part) for name, part in vars(self).items()})
@@ -69,7 +71,7 @@ class Rules:
 
     def relabelled(self, rename: Callable[[str], str | None]) -> "Rules":
         """With new names for the labels; one with none is dropped. In a merge, an acceptance beats a rejection."""
-        new = Rules(dropped_terms=self.dropped_terms, word_lists=self.word_lists)
+        new = Rules(dropped_terms=self.dropped_terms, word_lists=self.word_lists, columns=self.columns)
         new.labels = [name for name in dict.fromkeys(map(rename, self.labels)) if name]
         new.rejected_terms = {(name, key) for label, key in self.rejected_terms if (name := rename(label))}
         for term in self.terms.values():
@@ -83,6 +85,9 @@ class Rules:
                 else:
                     new.rejected_patterns.add((name, changed))
         return new
+
+    def columns_of(self, term: Term) -> Mapping[str, str]:
+        return self.columns.get(term.key) or self.columns.get(term.group) or {}
 
     def accept_term(self, term: Term) -> None:
         self.terms[term.key] = term

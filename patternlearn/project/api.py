@@ -36,7 +36,7 @@ from patternlearn.project.probes import Probes
 from patternlearn.project.progress_report import Answer, RoundFigures, answers, round_figures, warnings
 from patternlearn.project.repairs import Repairs
 from patternlearn.project.rounds import next_step, run_generalisation, run_unattended, undecided
-from patternlearn.project.seeding import KeyedSeed, SeedHits, seed_hits, settle_seeds
+from patternlearn.project.seeding import KeyedSeed, SeedHits, seed_hits, seeds_event
 from patternlearn.project.settings import Settings
 from patternlearn.project.simulation import CuratorPoint, simulate
 from patternlearn.project.state import Step
@@ -137,11 +137,11 @@ class Project(Repairs, Probes, Comparing, Assessing):
 
     def add_seeds(self, seeds: Iterable[tuple[str, str]]) -> list[str]:
         """Add (label, term) pairs; a new label is made as needed. Returns warnings."""
-        keyed, warnings = settle_seeds(seeds, self._space.language, self.labels)
-        if not keyed:
+        seeded = seeds_event(seeds, self._space.language, self.labels)
+        if not seeded["terms"]:
             raise InputError("There are no seeds to add. Type at least one term.")
-        self._record("seeds", {"terms": keyed, "warnings": warnings})
-        return warnings
+        self._record("seeds", seeded)
+        return list(seeded["warnings"])
 
     def add_word_list(self, name: str, terms: Iterable[str]) -> None:
         """Make `@name` a layer, for patterns and for alignment. A list of the same name is replaced."""

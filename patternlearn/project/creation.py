@@ -13,7 +13,7 @@ from patternlearn.corpus.encoder import NO_ENCODER, locate_encoder
 from patternlearn.corpus.models import locate_pipeline
 from patternlearn.errors import InputError
 from patternlearn.progress import Progress
-from patternlearn.project.seeding import require_a_hit, settle_seeds
+from patternlearn.project.seeding import require_a_hit, seeds_event
 from patternlearn.project.settings import Settings
 from patternlearn.project.store import create_file, transaction
 
@@ -38,9 +38,9 @@ def create_folder(
     if not any(text.strip() for text in texts):
         raise InputError("There is no text. Give at least one document.")
     check_language(pipeline)
-    keyed, warnings = settle_seeds(seeds, language_of(pipeline))
-    if keyed:
-        require_a_hit(texts, keyed, language_of(pipeline))
+    seeded = seeds_event(seeds, language_of(pipeline))
+    if seeded["terms"]:
+        require_a_hit(texts, seeded["terms"], language_of(pipeline))
     locate_pipeline(pipeline, progress)
     if settings.term_finder == "estimate" and settings.encoder != NO_ENCODER:
         locate_encoder(settings.encoder, progress)
@@ -52,7 +52,7 @@ def create_folder(
             store.set_fact("pipeline", pipeline)
             store.set_fact("corpus_version", corpus_version(texts))
             store.append("settings", settings.model_dump())
-            store.append("seeds", {"terms": keyed, "warnings": warnings})
+            store.append("seeds", seeded)
 
 
 def _refuse_if_taken(folder: Path) -> None:

@@ -2,13 +2,13 @@
 
 from typing import Any, Literal, NamedTuple, get_args
 
-from patternlearn.corpus.files import Source, open_file
-from patternlearn.corpus.records import json_lines
 from patternlearn.corpus.tokenizer import term_key
 from patternlearn.errors import InputError
 from patternlearn.patterns.items import Item
 from patternlearn.patterns.parser import parse_pattern
 from patternlearn.patterns.rules import NO_LABEL
+from patternlearn.readers.files import Source, open_file
+from patternlearn.readers.records import json_lines
 
 Verdict = Literal["accept", "reject", "wrong-boundary"]
 
@@ -44,8 +44,7 @@ def entry(item: Item, verdict: Verdict | Literal["withdraw"], step: int | None) 
     fields = {name: getattr(item, name) for name in ("id", "kind", "label", "content", "text", "score")}
     if item.kind == "pattern":
         fields["precision"] = item.evidence.get("precision", 0.5)
-    if spellings := item.evidence.get("spellings"):
-        fields["spellings"] = spellings
+    fields |= {name: value for name in ("spellings", "spells") if (value := item.evidence.get(name))}
     return fields | {"verdict": verdict, "step": step}
 
 

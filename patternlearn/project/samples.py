@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from patternlearn.corpus.readers import read_documents
-from patternlearn.corpus.seeds import read_seeds
 from patternlearn.errors import InputError
 from patternlearn.progress import Progress, silent
 from patternlearn.project.api import Project
 from patternlearn.project.settings import Settings
 from patternlearn.project.shelf import SITE
+from patternlearn.readers.seeds import read_seeds
+from patternlearn.readers.texts import read_documents
 
 
 class Sample(NamedTuple):

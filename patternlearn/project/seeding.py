@@ -1,8 +1,8 @@
 """Checking seeds, before and after they meet the text."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import OSA
@@ -66,6 +66,17 @@ def settle_seeds(
             names = " and ".join(sorted(name or "no label" for name in texts))
             warnings.append(f"{texts[label]!r} is a seed of {names}. It counts as {label}, the first in the alphabet.")
     return settled, warnings
+
+
+def seeds_event(seeds: Iterable[tuple[str, str]], language: str, known_labels: Sequence[str] = ()) -> dict[str, Any]:
+    """What the log keeps of some seeds. Synonyms share one row of columns."""
+    seeds = list(seeds)
+    keyed, warnings = settle_seeds(seeds, language, known_labels)
+    rows: dict[int, tuple[Mapping[str, str], list[str]]] = {}
+    for seed in seeds:
+        if columns := getattr(seed, "columns", None):
+            rows.setdefault(id(columns), (columns, []))[1].append(term_key(seed[1], language))
+    return {"terms": keyed, "warnings": warnings, "columns": list(rows.values())}
 
 
 def count_hits(corpus: Corpus, keys: Sequence[str]) -> list[int]:

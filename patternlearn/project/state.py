@@ -109,6 +109,8 @@ class State:
                 self.background = data["counts"]
             case "seeds":
                 self._add_seeds(data["terms"])
+                # Of two rows that list one term, the first counts.
+                self.rules.columns |= {key: row for row, keys in reversed(data.get("columns", [])) for key in keys}
             case "word_list":
                 self.rules.word_lists[data["name"]] = data["keys"]
             case "induction":
@@ -184,6 +186,8 @@ class State:
             term = Term(label, key, decision["text"], number, decision["score"], source)
             if not known or known.source != "seed" or known.label != label:
                 rules.accept_term(term)
+            if columns := rules.columns.get(decision.get("spells", "")):
+                rules.columns.setdefault(key, columns)
             for other, text in [*spellings, *(self._spellings_of(key) if known else [])]:
                 if (label, other) not in rules.rejected_terms and other not in rules.dropped_terms:
                     rules.accept_term(term._replace(key=other, text=text, group=key))

@@ -5,10 +5,10 @@ import streamlit as st
 
 from patternlearn import Decision, Project
 from patternlearn.alignment.induction import CurvePoint
-from patternlearn.corpus.files import File
 from patternlearn.patterns.items import Example, Item
 from patternlearn.project.jobs import Job
 from patternlearn.project.state import Step
+from patternlearn.readers.files import File
 from patternlearn.ui.alignment_charts import threshold_chart
 from patternlearn.ui.alignment_view import show_alignment
 from patternlearn.ui.markup import line, notice, show_sentences

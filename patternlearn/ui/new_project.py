@@ -12,14 +12,14 @@ from patternlearn import Document, InputError, Project, read_documents, read_see
 from patternlearn.corpus.annotation import untagged
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Reading
-from patternlearn.corpus.files import File
 from patternlearn.corpus.models import BLANK_PREFIX, ENGLISH
-from patternlearn.corpus.readers import Split
-from patternlearn.corpus.records import TextColumnError
 from patternlearn.corpus.shards import split_into_shards
 from patternlearn.patterns.rules import NO_LABEL
 from patternlearn.project.seeding import seed_hits, settle_seeds
 from patternlearn.project.shelf import Shelf
+from patternlearn.readers.files import File
+from patternlearn.readers.records import TextColumnError
+from patternlearn.readers.texts import Split
 from patternlearn.ui.markup import notice
 from patternlearn.ui.session import open_project
 

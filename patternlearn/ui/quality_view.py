@@ -7,7 +7,6 @@ import pandas as pd
 import streamlit as st
 
 from patternlearn import Document, Project, read_documents
-from patternlearn.corpus.files import File
 from patternlearn.evaluation.charts import curator_chart
 from patternlearn.evaluation.findings import Findings
 from patternlearn.evaluation.metrics import Score
@@ -16,6 +15,7 @@ from patternlearn.evaluation.sampling import estimate_precision, sample_spans
 from patternlearn.patterns.items import Example, Status
 from patternlearn.project.assessing import Assessment
 from patternlearn.project.jobs import Job
+from patternlearn.readers.files import File
 from patternlearn.ui.markup import line, notice, show_sentences
 from patternlearn.ui.session import callback, watch_study
 from patternlearn.ui.widgets import cancellable, judgement, selectable_table, show_chart, show_table

@@ -6,13 +6,13 @@ import streamlit as st
 
 from patternlearn import Project
 from patternlearn.bootstrap.measures import MEASURES
-from patternlearn.corpus.files import File
-from patternlearn.corpus.readers import read_gold
 from patternlearn.evaluation.charts import precision_chart, spread_chart
 from patternlearn.evaluation.comparison import Comparison
 from patternlearn.evaluation.report import html_report
 from patternlearn.project.comparing import MAX_ROUNDS, MAX_SAMPLES
 from patternlearn.project.jobs import Job
+from patternlearn.readers.files import File
+from patternlearn.readers.texts import read_gold
 from patternlearn.ui.markup import line, notice, show_sentences
 from patternlearn.ui.session import watch_study
 from patternlearn.ui.widgets import judgement, show_chart, show_table

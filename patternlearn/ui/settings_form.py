@@ -10,10 +10,10 @@ from patternlearn.alignment.settings import TOKEN_LAYERS, AlignmentSettings
 from patternlearn.bootstrap.features import FEATURES, VIEWS
 from patternlearn.bootstrap.measures import MEASURES
 from patternlearn.bootstrap.settings import BootstrapSettings
-from patternlearn.corpus.files import File
 from patternlearn.corpus.layers import BUILT_IN
 from patternlearn.extraction.settings import ExtractionSettings
 from patternlearn.options import Options
+from patternlearn.readers.files import File
 from patternlearn.ui.markup import notice
 
 _GROUPS: dict[str, type[Options]] = {

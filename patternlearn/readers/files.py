@@ -1,5 +1,8 @@
 """A user's file, from disk or from an upload, as text."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path, PurePath
@@ -11,6 +14,10 @@ from patternlearn.errors import InputError
 MAX_FILE_BYTES = 1 << 30
 
 
+class NoTextError(InputError):
+    """A file that is empty or binary. Inside a folder or an archive it is passed over."""
+
+
 @dataclass(frozen=True)
 class File:
     name: str
@@ -20,19 +27,28 @@ class File:
     def suffix(self) -> str:
         return PurePath(self.name).suffix.lower()
 
+    @property
+    def stem(self) -> str:
+        return PurePath(self.name).stem
+
     def text(self) -> str:
         # Left to choose among all code pages, the detector misreads short Western files.
         decoded = from_bytes(
             self.content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
         ).best()
         if decoded is None or "\0" in (text := str(decoded)):
-            raise InputError(f"{self.name} is a binary file, or text in an unknown encoding. Save it as UTF-8 text.")
+            raise NoTextError(f"{self.name} is a binary file, or text in an unknown encoding. Save it as UTF-8 text.")
         if not text.strip():
-            raise InputError(f"{self.name} is empty. Choose a file with some text in it.")
+            raise NoTextError(f"{self.name} is empty. Choose a file with some text in it.")
         return text
 
 
 Source = str | PathLike[str] | File
+
+
+def lines(text: str) -> list[str]:
+    """Not `splitlines`, which also cuts at U+2028 and at form feeds."""
+    return re.split(r"\r\n?|\n", text)
 
 
 def open_file(source: Source) -> File:
@@ -45,3 +61,17 @@ def open_file(source: Source) -> File:
         return File(str(path), path.read_bytes())
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+
+
+@contextmanager
+def parsing(file: File, kind: str) -> Iterator[None]:
+    """Libraries fail on a damaged file with errors of every kind."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        reason = " ".join(str(error).split())[:100] or type(error).__name__
+        raise InputError(
+            f"{file.name} cannot be read as {kind} ({reason}). If it is damaged or has a password, save it again."
+        ) from error

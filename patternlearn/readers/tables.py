@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
 
-from patternlearn.corpus.files import MAX_FILE_BYTES, File
 from patternlearn.errors import InputError
+from patternlearn.readers.files import MAX_FILE_BYTES, File
 
 Row = tuple[int, list[str]]
 """A line number and the cells."""
@@ -42,11 +42,7 @@ class Table:
 def read_table(file: File, expected: Collection[str]) -> Table:
     """Read a table. A row near the top that has one of the `expected` names is the header."""
     text = file.text()
-    wanted = {column_key(name) for name in expected}
-
-    def is_header(cells: list[str]) -> bool:
-        return any(column_key(cell) in wanted for cell in cells)
-
+    is_header = _has_one_of(expected)
     declared = re.match(r'"?sep=(.)"?[\r\n]', text)
     separator = declared[1] if declared else _separator(text, is_header, "\t" if file.suffix == ".tsv" else ",")
     try:
@@ -55,13 +51,22 @@ def read_table(file: File, expected: Collection[str]) -> Table:
         raise InputError(
             f"{file.name}, {error}. Put cells that hold quotation marks in quotes, and double the marks inside."
         ) from None
-    return table_from_rows(file.name, rows, is_header, separator)
+    return table_from_rows(file.name, rows, expected, separator)
 
 
-def table_from_rows(name: str, rows: list[Row], is_header: Callable[[list[str]], bool], separator: str) -> Table:
+def _has_one_of(names: Collection[str]) -> Callable[[list[str]], bool]:
+    wanted = {column_key(name) for name in names}
+    return lambda cells: any(column_key(cell) in wanted for cell in cells)
+
+
+def table_from_rows(name: str, rows: list[Row], expected: Collection[str], separator: str = "") -> Table:
+    """Rows that no separator cut are a sheet's, where a row ends at its last cell."""
     if not rows:
         raise InputError(f"{name} is empty. Choose a file with some text in it.")
-    top = _header_row(rows, is_header)
+    if not separator:
+        widest = max(_used_width(cells) for _, cells in rows)
+        rows = [(line, (cells + [""] * widest)[:widest]) for line, cells in rows]
+    top = _header_row(rows, _has_one_of(expected))
     header = [cell.strip() for cell in rows[top][1]]
     # Spreadsheets pad rows with empty cells; unnamed columns that hold something are kept.
     width = max(_used_width(cells[: len(header)]) for _, cells in rows[top:])

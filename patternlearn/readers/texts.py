@@ -1,0 +1,165 @@
+"""Any supported file, folder or archive to documents."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+from typing import Literal
+
+from patternlearn.corpus.documents import Document, Reading
+from patternlearn.errors import InputError
+from patternlearn.progress import Progress, counted, silent
+from patternlearn.readers.archives import Member, members
+from patternlearn.readers.binary import docx_text, parquet_rows, pdf_text, read_docbin, sheets
+from patternlearn.readers.conll import looks_like_conll, looks_like_conllu, read_conll, read_conllu
+from patternlearn.readers.files import File, NoTextError, Source
+from patternlearn.readers.records import TEXT_NAMES, TextColumnError, json_records, read_records, table_records
+from patternlearn.readers.seeds import Seed, read_seeds
+from patternlearn.readers.standoff import brat_spans, looks_like_pubtator, read_pubtator
+from patternlearn.readers.tables import read_table, table_from_rows
+
+Split = Literal["file", "paragraph", "line"]
+_BREAKS = {"paragraph": r"(?:\r\n|\r(?!\n)|\n)(?:[ \t]*(?:\r\n?|\n))+", "line": r"\r\n?|\n"}
+_SAVE_AS = {".doc": "DOCX", ".rtf": "DOCX", ".odt": "DOCX", ".xls": "XLSX", ".ods": "XLSX", ".7z": "ZIP", ".rar": "ZIP"}
+
+
+def read_documents(
+    *sources: Source, text_column: str | Sequence[str] | None = None, split: Split = "file", progress: Progress = silent
+) -> Reading:
+    """Read files, folders and archives. `split` says what a document is in plain text, DOCX and PDF."""
+    reading = Reading()
+    found = [member for source in _with_brat_texts(sources) for member in members(source, reading.skipped)]
+    columns = [text_column] if isinstance(text_column, str) else list(text_column or ())
+    notes = _pair_brat_files(found)
+    reader = _Reader(columns, split, reading.skipped)
+    texts = [member for member in found if member.file.suffix != ".ann"]
+    for member in counted(texts, "Reading", len(texts), progress if len(texts) > 1 else silent):
+        try:
+            # Numbered documents need their file's name only when there are several files.
+            part = reader.read(member, notes.get(member.file.name), f"{member.path}:" if len(texts) > 1 else "")
+            if not any(document.text.strip() for document in part.documents):
+                raise NoTextError(f"{member.file.name} holds no text. Check that it has rows below its header.")
+        except NoTextError as error:
+            if len(texts) == 1 or (not member.is_inside and member.file.content.strip()):
+                raise
+            reading.skipped.append(str(error).rpartition(". ")[0])
+            continue
+        reading.documents += part.documents
+        reading.skipped += part.skipped
+        reading.is_plain |= part.is_plain
+    if not reading.documents:
+        named = ", ".join(source.name if isinstance(source, File) else str(source) for source in sources)
+        raise NoTextError(f"There is no text in {named}. Choose files with some text in them.")
+    return reading
+
+
+def _with_brat_texts(sources: Sequence[Source]) -> Iterator[Source]:
+    """An .ann file on disk brings the text beside it along."""
+    paths = {Path(source) for source in sources if not isinstance(source, File)}
+    for source in sources:
+        yield source
+        if not isinstance(source, File) and Path(source).suffix == ".ann":
+            text = Path(source).with_suffix(".txt")
+            yield from [text] if text.is_file() and text not in paths else []
+
+
+def _pair_brat_files(found: Sequence[Member]) -> dict[str, File]:
+    """For each annotated text's name, its annotations: from the same folder, or else the only ones of that name."""
+    texts: defaultdict[str, list[str]] = defaultdict(list)
+    for file in (member.file for member in found if member.file.suffix == ".txt"):
+        texts[file.stem].append(file.name)
+    pairs: dict[str, File] = {}
+    for notes in (member.file for member in found if member.file.suffix == ".ann"):
+        names = [name for name in texts[notes.stem] if PurePath(name).parent == PurePath(notes.name).parent]
+        if len(names := names or texts[notes.stem]) != 1:
+            raise InputError(f"{notes.name} needs its text. Put {notes.stem}.txt beside it, and give both.")
+        if pairs.setdefault(names[0], notes) is not notes:
+            raise InputError(
+                f"Both {pairs[names[0]].name} and {notes.name} annotate {names[0]}. Give only one folder of them."
+            )
+    return pairs
+
+
+@dataclass
+class _Reader:
+    columns: list[str]
+    split: Split
+    skipped: list[str] = field(default_factory=list)
+
+    def read(self, member: Member, notes: File | None, prefix: str) -> Reading:
+        file, allowance = member.file, member.allowance
+        match file.suffix:
+            case ".txt" if notes:
+                text = file.text()
+                return Reading(
+                    [Document(member.path.removesuffix(".txt"), text, brat_spans(notes, text, self.skipped))]
+                )
+            case ".csv" | ".tsv":
+                return self._table(file, prefix)
+            case ".jsonl" | ".ndjson" | ".json":
+                return read_records(file.name, json_records(file), self.columns, prefix)
+            case ".xlsx" | ".xlsm":
+                return self._workbook(member, prefix)
+            case ".parquet":
+                rows = [(f"row {number}", row) for number, row in enumerate(parquet_rows(file, allowance), 1)]
+                return read_records(file.name, rows, self.columns, prefix)
+            case ".docx":
+                return self._plain(member, docx_text(file, allowance), prefix)
+            case ".pdf":
+                return self._plain(member, pdf_text(file, allowance, self.skipped), prefix)
+            case ".spacy":
+                return read_docbin(file, allowance, prefix)
+            case suffix if suffix in _SAVE_AS:
+                raise NoTextError(f"{file.name} is in a format that is not read. Save it as {_SAVE_AS[suffix]}.")
+        text = file.text()
+        if looks_like_pubtator(text):
+            return read_pubtator(file.name, text)
+        if file.suffix == ".conllu" or looks_like_conllu(text):
+            return read_conllu(file, prefix)
+        if file.suffix in (".conll", ".iob", ".iob2", ".bio") or looks_like_conll(text):
+            return read_conll(file.name, text, prefix)
+        return self._table(file, prefix) if self.columns and not member.is_inside else self._plain(member, text, prefix)
+
+    def _table(self, file: File, prefix: str) -> Reading:
+        return read_records(
+            file.name, table_records(read_table(file, self.columns or TEXT_NAMES)), self.columns, prefix
+        )
+
+    def _workbook(self, member: Member, prefix: str) -> Reading:
+        """Every sheet that has the text column."""
+        reading, problems = Reading(), []
+        found = sheets(member.file, member.allowance)
+        for title, rows in found.items():
+            name = member.file.name + f", sheet {title}" * (len(found) > 1)
+            records = table_records(table_from_rows(name, rows, self.columns or TEXT_NAMES), "row")
+            try:
+                part = read_records(name, records, self.columns, prefix + f"{title}:" * (len(found) > 1))
+            except TextColumnError as error:
+                problems.append(error)
+                continue
+            reading.documents += part.documents
+            reading.skipped += part.skipped
+        # Without a named column, a sheet that is unclear may well be the one that matters.
+        if problems and not (reading.documents and self.columns):
+            raise problems[0]
+        reading.skipped += [error.problem for error in problems]
+        return reading
+
+    def _plain(self, member: Member, text: str, prefix: str) -> Reading:
+        if self.split == "file":
+            return Reading([Document(member.path, text)], is_plain=True)
+        pieces = filter(str.strip, re.split(_BREAKS[self.split], text))
+        return Reading([Document(f"{prefix}{number}", piece) for number, piece in enumerate(pieces, 1)], is_plain=True)
+
+
+def read_gold(source: Source) -> list[Document] | list[Seed]:
+    """Annotated documents, or a list of terms with their labels."""
+    with suppress(InputError):
+        if documents := [document for document in read_documents(source).documents if document.spans is not None]:
+            return documents
+    try:
+        return read_seeds(source)
+    except InputError as error:
+        raise InputError(f"The gold holds no spans, and is no list of terms either. {error}") from None
