@@ -8,12 +8,11 @@ from functools import partial
 import streamlit as st
 
 from patternlearn.evaluation.findings import column_values
-from patternlearn.extraction.writers import spans_csv, spans_line
 from patternlearn.project.jobs import Job
 from patternlearn.ui.markup import label_colours, line, notice
 from patternlearn.ui.project_forms import add_documents
 from patternlearn.ui.selection_panel import selection_panel
-from patternlearn.ui.session import current_project
+from patternlearn.ui.session import RESULTS, current_project
 from patternlearn.ui.widgets import search_box
 from patternlearn.ui.words import clickable_text
 
@@ -80,12 +79,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         add_documents(project)
     with st.popover("Precision or recall", icon=":material/tune:"):
         reach_controls()
-    downloads = {
-        "CSV": lambda: spans_csv(project.extract()).encode("utf-8-sig"),
-        "JSONL": lambda: "".join(spans_line(*result) for result in project.extract()).encode(),
-    }
-    for kind, make in downloads.items():
-        st.download_button(f"Download spans as {kind}", make, f"spans.{kind.lower()}", icon=":material/download:")
+    st.page_link(RESULTS, label="Export", icon=":material/download:", query_params={"view": "Export"})
 
 with st.container(horizontal=True):
     query = search_box("Search the text")

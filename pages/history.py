@@ -5,9 +5,8 @@ import pandas as pd
 import streamlit as st
 
 from patternlearn.project.progress_report import Answer, RoundFigures
-from patternlearn.project.shelf import Shelf
 from patternlearn.ui.markup import label_colours, line, notice
-from patternlearn.ui.session import CURATE, callback, current_project, open_project
+from patternlearn.ui.session import CURATE, callback, current_project, open_project, shelf
 from patternlearn.ui.widgets import search_box, selectable_table
 
 FIGURES = {"terms": "Terms", "spans": "Spans of those terms", "acceptance": "Share of terms that you accepted"}
@@ -35,7 +34,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Fork there"):
             open_project(
                 project.fork(
-                    Shelf().free_path(f"{project.folder.name} from round {number}"), starts[number]
+                    shelf().free_path(f"{project.folder.name} from round {number}"), starts[number]
                 ).folder.name
             )
 notice("warning", *project.warnings())

@@ -9,7 +9,7 @@ import streamlit as st
 from patternlearn import Decision
 from patternlearn.patterns.rules import Rule, Term
 from patternlearn.ui.markup import line, notice
-from patternlearn.ui.project_forms import NO_LABEL, add_seeds, edit_labels
+from patternlearn.ui.project_forms import NO_LABEL, add_seeds, edit_labels, import_rules
 from patternlearn.ui.provenance_view import confirm_retraction, show_provenance
 from patternlearn.ui.session import CURATE, callback, current_project
 from patternlearn.ui.widgets import csv_download, search_box, selectable_table
@@ -44,6 +44,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     line(project.folder.name, "heading")
     if st.button("Add seeds", icon=":material/add:"):
         add_seeds(project)
+    if st.button("Import rules", icon=":material/upload:"):
+        import_rules(project)
     if st.button("Labels", icon=":material/label:"):
         edit_labels(project)
     for title, make in (("terms", project.terms_csv), ("patterns", project.patterns_csv)):

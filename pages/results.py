@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from patternlearn.ui.export_view import export_view
 from patternlearn.ui.findings_view import counts_view, cross_view
 from patternlearn.ui.markup import line
 from patternlearn.ui.quality_view import curator_view, mistakes_view, sample_view, scores_view
@@ -9,7 +10,7 @@ from patternlearn.ui.session import CURATE, current_project
 from patternlearn.ui.widgets import cancellable, view_choice
 
 OF_SPANS = {"Terms found": counts_view, "Together": cross_view, "Judge a sample": sample_view}
-OF_PROJECT = {"Scores": scores_view, "Errors": mistakes_view, "Simulated curator": curator_view}
+OF_PROJECT = {"Scores": scores_view, "Errors": mistakes_view, "Simulated curator": curator_view, "Export": export_view}
 
 project = current_project(for_learning=False)
 with st.container(horizontal=True, vertical_alignment="center"):

@@ -2,14 +2,17 @@
 
 import streamlit as st
 
+from patternlearn import Project
+from patternlearn.project.classroom import copy_sample
 from patternlearn.project.jobs import Job
 from patternlearn.project.samples import SAMPLES, create_sample
-from patternlearn.project.shelf import Shelf
+from patternlearn.readers.files import File
+from patternlearn.ui import session
 from patternlearn.ui.markup import line
 from patternlearn.ui.new_project import new_project_form
 from patternlearn.ui.session import load_project, open_project
 
-shelf = Shelf()
+shelf = session.shelf()
 
 
 @st.dialog("Delete this project?")
@@ -19,8 +22,8 @@ def confirm_deletion(name: str) -> None:
     if Job(shelf.path(name)).status().is_active:
         st.warning("It is busy. Open it and cancel that first.")
     elif st.button("Delete for good", type="primary"):
+        load_project.clear(shelf.path(name))
         shelf.delete(name)
-        load_project.clear()
         if st.session_state.get("project") == name:
             del st.session_state["project"]
             st.query_params.clear()
@@ -30,7 +33,7 @@ def confirm_deletion(name: str) -> None:
 st.header("From a few example terms to rules that you can read", anchor=False)
 st.write(
     "patternlearn finds the contexts that your terms share, and the new terms that stand in those contexts. "
-    "You see the evidence and say yes or no. Your text never leaves this computer."
+    "You see the evidence and say yes or no. Your text never leaves the computer that runs this app."
 )
 
 samples, projects = st.columns(2, gap="large")
@@ -42,7 +45,7 @@ with samples:
             if st.button("Open sample", key=f"sample_{name}", type="primary" if name == "forum" else "secondary"):
                 folder = shelf.free_path(sample.title)
                 with st.spinner("Preparing"):
-                    create_sample(name, folder)
+                    copy_sample(name, folder) if session.IS_CLASSROOM else create_sample(name, folder)
                 open_project(folder.name)
 
 with projects:
@@ -60,6 +63,15 @@ with projects:
                     open_project(listing.name)
                 if st.button("Delete", key=f"delete_{listing.name}", type="tertiary"):
                     confirm_deletion(listing.name)
+
+    if session.IS_CLASSROOM:
+        st.caption("In this classroom your copies are private, and they are gone when it closes.")
+        st.stop()
+    with st.popover("Open a project's file", icon=":material/upload:"):
+        upload = st.file_uploader("A file that was exported as the whole project")
+        if upload and st.button("Open it"):
+            file = File(upload.name, upload.getvalue())
+            open_project(Project.from_file(file, shelf.free_path(file.stem)).folder.name)
 
 st.subheader("Use your own text", anchor=False)
 new_project_form()

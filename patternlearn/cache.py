@@ -1,9 +1,9 @@
 """Arrays that are slow to compute, kept in files that may be deleted at any time."""
 
+import io
 import json
 import os
 import threading
-import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,7 +13,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from patternlearn.errors import InputError
+
 Arrays = dict[str, NDArray[Any]]
+MAX_LEARNED_BYTES = 512 << 20
 
 
 def pack_text(value: object) -> NDArray[np.uint8]:
@@ -23,6 +26,18 @@ def pack_text(value: object) -> NDArray[np.uint8]:
 
 def unpack_text(array: NDArray[np.uint8]) -> Any:
     return json.loads(array.tobytes())
+
+
+def to_bytes(arrays: Arrays) -> bytes:
+    np.savez_compressed(file := io.BytesIO(), allow_pickle=False, **arrays)
+    return file.getvalue()
+
+
+def from_bytes(content: bytes) -> Arrays:
+    with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
+        if sum(member.file_size for member in arrays.zip.infolist()) > MAX_LEARNED_BYTES:
+            raise InputError(f"The learned weights unpack to more than {MAX_LEARNED_BYTES >> 20} MB. Learn them again.")
+        return dict(arrays)
 
 
 @dataclass(frozen=True)
@@ -40,7 +55,7 @@ class Cache:
         try:
             with (self.folder / f"{name}.npz").open("rb") as file, np.load(file, allow_pickle=False) as arrays:
                 return dict(arrays)
-        except (OSError, ValueError, EOFError, NotImplementedError, zipfile.BadZipFile):
+        except Exception:  # a damaged file can fail in any way
             return None
 
     def save(self, name: str, arrays: Arrays) -> None:

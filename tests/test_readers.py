@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
@@ -120,10 +121,29 @@ def test_seeds_stay_as_typed():
 
 
 @given(
-    st.sampled_from(["a.csv", "a.tsv", "a.jsonl", "a.conll", "a.txt"]),
-    st.lists(st.sampled_from([*',;\t\n\r" {}[]:1é', "text", '"text"', "B-A", " O", "1|t|", "sep="])).map("".join),
+    st.sampled_from(["a.csv", "a.tsv", "a.jsonl", "a.conll", "a.txt", "a.json", "a.conllu", "a.zip", "a.pdf"]),
+    st.lists(
+        st.sampled_from(
+            [
+                *',;\t\n\r" {}[]:1é',
+                "text",
+                '"text"',
+                "B-A",
+                " O",
+                "1|t|",
+                "sep=",
+                "\t_" * 9,
+                "# text = ",
+                '"spans":',
+                "-",
+                "\\ud83d",
+            ]
+        )
+    ).map("".join),
 )
 def test_any_file_gives_documents_or_our_error(name, text):
+    with suppress(InputError):
+        assert all(seed.term for seed in read_seeds(File(name, text.encode())))
     try:
         reading = read(name, text)
     except InputError:

@@ -8,6 +8,8 @@ from starlette.applications import Starlette
 from starlette.responses import PlainTextResponse
 from starlette.routing import Route, WebSocketRoute
 
+from patternlearn import InputError
+from patternlearn.corpus.encoder import locate_encoder
 from patternlearn.project.shelf import SITE, Shelf
 from patternlearn.ui.server import guards
 
@@ -20,7 +22,7 @@ async def socket(websocket):
     await websocket.accept()
 
 
-def is_served(kind, headers):
+def is_served(kind, headers, client="127.0.0.1"):
     sent = []
 
     async def receive():
@@ -31,7 +33,9 @@ def is_served(kind, headers):
 
     app = Starlette(routes=[Route("/", page), WebSocketRoute("/", socket)], middleware=guards())
     pairs = [(name.encode(), value.encode()) for name, value in headers.items()]
-    asyncio.run(app({"type": kind, "method": "GET", "path": "/", "headers": pairs}, receive, send))
+    asyncio.run(
+        app({"type": kind, "method": "GET", "path": "/", "headers": pairs, "client": (client, 1)}, receive, send)
+    )
     return sent[0].get("status") == 200 or sent[0]["type"] == "websocket.accept"
 
 
@@ -59,3 +63,25 @@ def test_the_app_listens_on_loopback_and_reports_nothing():
 @pytest.mark.parametrize("title", ["../../etc", "/abs", "..", "", "a\\b\0"])
 def test_a_project_name_stays_on_the_shelf(tmp_path, title):
     assert Shelf(tmp_path).free_path(title).resolve().parent == tmp_path
+
+
+@pytest.mark.parametrize("kind", ["http", "websocket"])
+def test_others_are_served_only_behind_a_login(kind, monkeypatch):
+    assert not is_served(kind, {"host": "localhost"}, client="192.0.2.7")
+    monkeypatch.setenv("PATTERNLEARN_HOST", "lab.example")
+    with pytest.raises(InputError, match="takes a password"):
+        guards()
+    monkeypatch.setenv("PATTERNLEARN_PASSWORD", "open sesame")
+    assert not is_served(kind, {"host": "lab.example", "x-patternlearn-name": "me", "x-patternlearn-visitor": "0" * 32})
+
+
+def test_a_visitor_cannot_name_a_folder_on_the_server(tmp_path, monkeypatch):
+    with pytest.raises(InputError, match=r"folder .* has no tokenizer"):
+        locate_encoder(str(tmp_path))
+    monkeypatch.setenv("PATTERNLEARN_HOST", "lab.example")
+    messages = []
+    for path in (tmp_path, tmp_path / "absent"):
+        with pytest.raises(InputError) as refused:
+            locate_encoder(str(path))
+        messages.append(str(refused.value).replace(str(path), ""))
+    assert messages[0] == messages[1]

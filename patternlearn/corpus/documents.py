@@ -30,8 +30,16 @@ class Reading:
     documents: list[Document] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     """One line for each thing that was left out, with its place and the reason."""
+    columns: list[str] = field(default_factory=list)
+    """The names of the columns or fields that could hold the text."""
     is_plain: bool = False
     """Whether any file was plain text, which can be split in several ways."""
+
+    def extend(self, other: "Reading") -> None:
+        self.documents += other.documents
+        self.skipped += other.skipped
+        self.columns += [name for name in other.columns if name not in self.columns]
+        self.is_plain |= other.is_plain
 
 
 def as_documents(given: Iterable[Document | str], first: int = 1) -> Iterator[Document]:

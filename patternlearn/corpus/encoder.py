@@ -11,6 +11,7 @@ import numpy as np
 
 from patternlearn.arrays import Floats
 from patternlearn.cache import Cache, pack_text, unpack_text
+from patternlearn.corpus.models import HOST_VARIABLE, models_folder
 from patternlearn.errors import InputError
 from patternlearn.progress import Progress, silent
 
@@ -24,7 +25,9 @@ _TEXTS_A_TASK = 250
 
 def locate_encoder(name: str, progress: Progress = silent, *, may_download: bool = False) -> list[Path]:
     """The files of a folder, or of `OWNER/MODEL[@REVISION]` on Hugging Face. Only the default is fetched unasked."""
-    if Path(name).is_dir():
+    # A visitor must not learn which paths exist on the server, nor have one opened.
+    is_off_limits = HOST_VARIABLE in os.environ and not Path(os.path.abspath(name)).is_relative_to(models_folder())  # noqa: PTH100
+    if not is_off_limits and Path(name).is_dir():
         if missing := [file for file in _FILES if not (Path(name) / file).is_file()]:
             raise InputError(f"The encoder's folder {name} has no {missing[0]}.")
         return [Path(name) / file for file in _FILES]

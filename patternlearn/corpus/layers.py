@@ -1,7 +1,7 @@
 """Span layers, which patterns name as `@name`."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -124,14 +124,20 @@ class Layers:
         )
 
 
-def given_layers(corpus: Corpus, documents: Sequence[Document], names: Iterable[str] = ()) -> dict[str, Spans]:
-    """The layers that came with the text, in each document's field `layers`. Those in `names` may be empty."""
-    places: dict[str, list[tuple[int, int, int]]] = {name: [] for name in names}
+def given_places(documents: Sequence[Document]) -> Iterator[tuple[str, tuple[int, int, int]]]:
+    """Each span in a document's field `layers`: its layer, and its document and offsets."""
     for number, document in enumerate(documents):
         for span in layers if isinstance(layers := document.columns.get("layers"), list) else ():
             match span:
                 case {"start": int(start), "end": int(end), "label": str(name)} if (
                     0 <= start < end <= len(document.text)
                 ):
-                    places.setdefault(name, []).append((number, start, end))
+                    yield name, (number, start, end)
+
+
+def given_layers(corpus: Corpus, documents: Sequence[Document], names: Iterable[str] = ()) -> dict[str, Spans]:
+    """The layers that came with the text. Those in `names` may be empty."""
+    places: dict[str, list[tuple[int, int, int]]] = {name: [] for name in names}
+    for name, place in given_places(documents):
+        places.setdefault(name, []).append(place)
     return {name: corpus.locate(spans)[0] for name, spans in places.items()}

@@ -16,6 +16,8 @@ from patternlearn.progress import Progress, silent
 ENGLISH = "en_core_web_sm"
 BLANK_PREFIX = "blank:"
 
+HOST_VARIABLE = "PATTERNLEARN_HOST"
+"""Set while the app serves others."""
 _VERSION = "3.8.0"
 _PACKAGE = f"spacy-model-{ENGLISH}"
 _SHA256 = bytes.fromhex("27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121")

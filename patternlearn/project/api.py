@@ -18,8 +18,8 @@ from patternlearn.corpus.shards import split_into_shards
 from patternlearn.corpus.spans import Spans
 from patternlearn.corpus.tokenizer import term_key
 from patternlearn.errors import InputError
+from patternlearn.export.rules_file import read_rules
 from patternlearn.extraction.found import Span
-from patternlearn.extraction.writers import to_csv
 from patternlearn.patterns.items import Item
 from patternlearn.patterns.parser import parse_pattern
 from patternlearn.patterns.rules import NO_LABEL, Rule, Term
@@ -28,7 +28,9 @@ from patternlearn.project.assessing import Assessing
 from patternlearn.project.comparing import Comparing
 from patternlearn.project.creation import create_folder
 from patternlearn.project.decisions import Decision, entries
+from patternlearn.project.exporting import Exporting
 from patternlearn.project.extracting import extractor, find_in_corpus, find_in_new_text, item_spans, ruleset, term_uses
+from patternlearn.project.importing import import_project, import_rules
 from patternlearn.project.inducing import gold_documents, run_induction
 from patternlearn.project.log import new_action
 from patternlearn.project.lookup import find_item, step_items
@@ -41,6 +43,7 @@ from patternlearn.project.settings import Settings
 from patternlearn.project.simulation import CuratorPoint, simulate
 from patternlearn.project.state import Step
 from patternlearn.project.store import Event
+from patternlearn.readers.files import Source, open_file
 
 
 class Match(NamedTuple):
@@ -49,7 +52,7 @@ class Match(NamedTuple):
     end: int
 
 
-class Project(Repairs, Probes, Comparing, Assessing):
+class Project(Repairs, Probes, Comparing, Assessing, Exporting):
     """A corpus and all that was decided about it. Safe to share between threads and between processes."""
 
     @classmethod
@@ -67,6 +70,12 @@ class Project(Repairs, Probes, Comparing, Assessing):
         given = list(as_documents(documents))
         chosen = Settings.preset(settings) if isinstance(settings, str) else settings
         create_folder(Path(folder), given, seeds, chosen, pipeline, progress)
+        return cls(folder)
+
+    @classmethod
+    def from_file(cls, file: Source, folder: str | PathLike[str]) -> Self:
+        """Make a project from the file that `export(..., "project")` wrote."""
+        import_project(open_file(file), Path(folder))
         return cls(folder)
 
     @property
@@ -142,6 +151,10 @@ class Project(Repairs, Probes, Comparing, Assessing):
             raise InputError("There are no seeds to add. Type at least one term.")
         self._record("seeds", seeded)
         return list(seeded["warnings"])
+
+    def import_rules(self, file: Source) -> None:
+        """Add what a rules file says, its settings too. Its priors and spreading replace any learned weights."""
+        import_rules(self._space, read_rules(open_file(file)))
 
     def add_word_list(self, name: str, terms: Iterable[str]) -> None:
         """Make `@name` a layer, for patterns and for alignment. A list of the same name is replaced."""
@@ -288,16 +301,6 @@ class Project(Repairs, Probes, Comparing, Assessing):
     def patterns(self) -> list[Rule]:
         with self._space.lock:
             return list(self._space.state().rules.patterns.values())
-
-    def terms_csv(self) -> str:
-        rows = ((term.label, term.text, term.round, round(term.score, 4), term.source) for term in self.terms())
-        return to_csv(["label", "term", "round", "score", "source"], rows)
-
-    def patterns_csv(self) -> str:
-        rows = (
-            (rule.label, str(rule.pattern), rule.round, round(rule.score, 4), rule.source) for rule in self.patterns()
-        )
-        return to_csv(["label", "pattern", "round", "score", "source"], rows)
 
     def matches(self, item_id: str) -> list[Match]:
         """Every span that accepting the item would label."""

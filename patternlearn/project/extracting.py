@@ -3,28 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
-from itertools import islice, tee
+from itertools import islice
 
 import numpy as np
 
 from patternlearn.arrays import ints
-from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document
-from patternlearn.corpus.shards import annotate_shards, split_into_shards
+from patternlearn.corpus.shards import split_into_shards
 from patternlearn.corpus.spans import Spans
 from patternlearn.extraction.claims import Claims
 from patternlearn.extraction.extractor import Extractor
-from patternlearn.extraction.found import Found, Span
+from patternlearn.extraction.found import Found
 from patternlearn.extraction.ruleset import Ruleset
+from patternlearn.extraction.streaming import SHARDS_A_BATCH, Result, Stream
 from patternlearn.patterns.items import Item
 from patternlearn.patterns.parser import parse_pattern
 from patternlearn.project.state import State
 from patternlearn.project.workspace import Workspace
-
-_SHARDS_A_BATCH = 6
-
-Result = tuple[Document, list[Span]]
 
 
 def extractor(space: Workspace) -> Extractor:
@@ -69,7 +64,7 @@ def find_in_corpus(space: Workspace, numbers: Sequence[int] | None, rules_only: 
     rules, documents = ruleset(space, rules_only), space.documents()
     numbers = range(len(documents)) if numbers is None else numbers
     shards, remaining = split_into_shards(documents[number].text for number in numbers), iter(numbers)
-    while batch := list(islice(remaining, sum(map(len, islice(shards, _SHARDS_A_BATCH))))):
+    while batch := list(islice(remaining, sum(map(len, islice(shards, SHARDS_A_BATCH))))):
         members = [documents[number] for number in batch]
         with space.lock:
             found = rules.find(space.corpus().only(batch), members, space.embeddings)
@@ -95,10 +90,5 @@ def _with_annotations(found: Found, state: State, numbers: Sequence[int]) -> Fou
 
 
 def find_in_new_text(space: Workspace, rules: Ruleset, documents: Iterable[Document]) -> Iterator[Result]:
-    embeddings = cache(lambda encoder: space.embeddings(encoder).in_memory())
-    given, read = tee(documents)
-    shards = annotate_shards(split_into_shards(document.text for document in read), space.pipeline)
-    while batch := list(islice(shards, _SHARDS_A_BATCH)):
-        corpus = Corpus.concatenate(batch)
-        members = list(islice(given, len(corpus.texts)))
-        yield from zip(members, rules.find(corpus, members, embeddings).by_document(), strict=True)
+    estimator = rules.learned.estimator
+    return Stream(rules, space.embeddings(estimator.encoder) if estimator else None).of_documents(documents)

@@ -5,6 +5,7 @@ A job holds a lock in the project's cache while it runs, writes its progress the
 
 import json
 import logging
+import os
 import subprocess
 import sys
 import threading
@@ -15,8 +16,9 @@ from typing import Any, Literal, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from patternlearn.errors import InputError
+from patternlearn.errors import InputError, StorageError
 from patternlearn.project.api import Project
+from patternlearn.project.identity import USER_VARIABLE, current_user
 
 Task = Literal["index", "learn", "induce", "generalise", "compare", "simulate"]
 STUDIES = ("compare", "simulate")
@@ -54,12 +56,19 @@ class Job:
     def start(self, task: Task, **arguments: Any) -> None:
         if self.status().is_active:
             return
-        self._status.parent.mkdir(exist_ok=True)
-        self._cancel.unlink(missing_ok=True)
-        self._write(Status("starting", "Starting"))
+        try:
+            self._status.parent.mkdir(exist_ok=True)
+            self._cancel.unlink(missing_ok=True)
+            self._write(Status("starting", "Starting"))
+        except OSError as error:
+            raise StorageError(
+                f"Cannot write in {self._status.parent}: {error.strerror}. Check the disk's space."
+            ) from None
         # -P keeps the working directory off the import path.
         command = [sys.executable, "-P", "-m", __name__, str(self.folder.absolute()), task, json.dumps(arguments)]
-        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True)
+        process = subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, start_new_session=True, env=os.environ | {USER_VARIABLE: current_user()}
+        )
         threading.Thread(target=process.wait, daemon=True).start()
 
     def cancel(self) -> None:

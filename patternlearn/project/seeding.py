@@ -1,7 +1,7 @@
 """Checking seeds, before and after they meet the text."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,6 +42,14 @@ class SeedHits(NamedTuple):
         )
 
 
+def check_labels(labels: Collection[str]) -> None:
+    if len(labels) > MAX_LABELS or any(len(label) > MAX_LABEL_CHARACTERS for label in labels):
+        raise InputError(
+            f"A project has at most {MAX_LABELS} labels of {MAX_LABEL_CHARACTERS} characters. "
+            "Check that labels and terms are not swapped."
+        )
+
+
 def settle_seeds(
     seeds: Iterable[tuple[str, str]], language: str, known_labels: Sequence[str] = ()
 ) -> tuple[list[KeyedSeed], list[str]]:
@@ -53,11 +61,7 @@ def settle_seeds(
         label = " ".join(label.split())
         if key := term_key(text, language):
             given[key].setdefault(labels.setdefault(label.casefold(), label), " ".join(text.split()))
-    if len(labels) > MAX_LABELS or any(len(label) > MAX_LABEL_CHARACTERS for label in labels):
-        raise InputError(
-            f"A project has at most {MAX_LABELS} labels of {MAX_LABEL_CHARACTERS} characters. "
-            "Check that labels and terms are not swapped."
-        )
+    check_labels(labels)
     settled, warnings = [], []
     for key, texts in given.items():
         label = min(texts, key=lambda name: (name == NO_LABEL, name.casefold()))

@@ -108,6 +108,7 @@ class State:
             case "background":
                 self.background = data["counts"]
             case "seeds":
+                self._add_labels(data.get("labels", []))
                 self._add_seeds(data["terms"])
                 # Of two rows that list one term, the first counts.
                 self.rules.columns |= {key: row for row, keys in reversed(data.get("columns", [])) for key in keys}

@@ -1,22 +1,19 @@
 """The SQLite file: documents, the append-only log, and the candidates that each step showed."""
 
-import getpass
-import io
 import json
 import sqlite3
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-import numpy as np
-
-from patternlearn.cache import Arrays
+from patternlearn.cache import Arrays, from_bytes, to_bytes
 from patternlearn.corpus.documents import Document, GoldSpan
 from patternlearn.errors import InputError, StorageError
 from patternlearn.patterns.items import Evidence, Item
+from patternlearn.project.identity import current_user
 
 FILE_NAME = "project.sqlite"
 FORMAT_VERSION = 1
@@ -73,7 +70,7 @@ class Store:
         return [name.removeprefix(prefix) for (name,) in rows]
 
     def judge(self, kind: str, subject: Sequence[object], right: bool | None) -> None:
-        self.set_fact(f"judged {kind} {json.dumps(subject)}", {"right": right, "who": _user()})
+        self.set_fact(f"judged {kind} {json.dumps(subject)}", {"right": right, "who": current_user()})
 
     def judgements(self, kind: str) -> dict[Any, bool]:
         prefix = f"judged {kind} "
@@ -82,16 +79,18 @@ class Store:
 
     def put_arrays(self, arrays: Arrays) -> str:
         """Keep learned arrays, and return the name to ask for them by."""
-        file = io.BytesIO()
-        np.savez_compressed(file, allow_pickle=False, **arrays)
         name = f"arrays-{uuid.uuid4().hex}"
-        self.sql.execute("INSERT INTO facts VALUES (?, ?)", [name, file.getvalue()])
+        self.sql.execute("INSERT INTO facts VALUES (?, ?)", [name, to_bytes(arrays)])
         return name
 
     def arrays(self, name: str) -> Arrays:
         (content,) = self.sql.execute("SELECT value FROM facts WHERE name = ?", [name]).fetchone()
-        with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
-            return dict(arrays)
+        return from_bytes(content)
+
+    def check(self) -> None:
+        """Raise if a page is damaged."""
+        if (verdict := self.sql.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+            raise sqlite3.DatabaseError(verdict)
 
     def add_documents(self, documents: Iterable[Document]) -> None:
         rows = ((json.dumps(d.id), d.text, json.dumps(d.spans), json.dumps(d.columns, default=str)) for d in documents)
@@ -114,7 +113,7 @@ class Store:
         ]
 
     def append(self, kind: str, data: dict[str, Any], action: str = "") -> int:
-        row = [datetime.now(UTC).isoformat(timespec="seconds"), _user(), kind, action, json.dumps(data)]
+        row = [datetime.now(UTC).isoformat(timespec="seconds"), current_user(), kind, action, json.dumps(data)]
         return int(self.sql.execute("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?) RETURNING number", row).fetchone()[0])
 
     def add_candidates(self, step: int, items: Sequence[Item]) -> None:
@@ -159,12 +158,6 @@ def _item(row: Sequence[Any]) -> Item:
     return Item(kind, label, content, text, score, json.loads(evidence))
 
 
-def _user() -> str:
-    with suppress(KeyError, OSError):
-        return getpass.getuser()
-    return ""
-
-
 def create_file(folder: Path) -> None:
     with closing(sqlite3.connect(folder / FILE_NAME)) as connection:
         connection.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
@@ -199,3 +192,8 @@ def _check_format(connection: sqlite3.Connection, path: Path) -> None:
         raise InputError(
             f"{path} has format version {version}, and this release reads up to {FORMAT_VERSION}. Upgrade patternlearn."
         )
+    # A trigger or a view in someone else's file would run whenever we read or write.
+    if connection.execute(
+        "SELECT 1 FROM sqlite_master WHERE type NOT IN ('table', 'index') OR sql LIKE 'CREATE VIRTUAL%'"
+    ).fetchone():
+        raise InputError(f"{path} holds code that patternlearn did not put there. Ask for a fresh export.")

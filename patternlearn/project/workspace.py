@@ -1,5 +1,6 @@
 """An open project's working parts: its log, kept in step with the file, and its corpus and learner, loaded once."""
 
+import re
 import threading
 import zlib
 from collections.abc import Callable, Iterator
@@ -12,8 +13,9 @@ from patternlearn.corpus.annotation import language_of
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document
 from patternlearn.corpus.encoder import Embeddings
-from patternlearn.corpus.layers import Layers, given_layers
+from patternlearn.corpus.layers import Layers, given_layers, given_places
 from patternlearn.corpus.shards import ANNOTATION_VERSION, index_corpus
+from patternlearn.errors import InputError
 from patternlearn.estimation.learned import Learned
 from patternlearn.patterns.labelling import Labeller
 from patternlearn.patterns.matcher import Matcher
@@ -70,6 +72,9 @@ class Workspace:
             self.id, self.log, self._parts = identity, Log(), {}
         self.log.extend(store.events(self.log.last))
         if (version := store.fact("corpus_version")) != self._corpus_version:
+            # It becomes part of file names.
+            if not re.fullmatch(r"[0-9a-f]+", str(version)):
+                raise InputError(f"{self.folder} is damaged: its corpus has no version. Restore it from a copy.")
             self._corpus_version, self._parts = version, {}
 
     def record(self, store: Store, kind: str, data: dict[str, Any], action: str) -> int:
@@ -129,6 +134,9 @@ class Workspace:
             return Layers(corpus, lists, given_layers(corpus, self.documents()), cache, self.corpus_version)
 
         return self.part(f"{self._view(learning)}layers", (corpus, lists), make)
+
+    def given_layer_names(self) -> set[str]:
+        return {name for name, _ in given_places(self.documents())}
 
     def matcher(self, *, learning: bool = False) -> Matcher:
         layers = self.layers(learning=learning)

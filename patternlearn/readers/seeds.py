@@ -96,7 +96,9 @@ def _rows(file: File, table: Table, label: str | None, title: str) -> Iterator[S
     if term is None or is_unclear:
         raise InputError(
             f"{file.name} needs the columns label and term, but its header is: {', '.join(table.header)}. "
-            "Make its first line `label,term`" + ", or give one label for all, as in Drug=FILE" * (term is not None) + "."
+            "Make its first line `label,term`"
+            + ", or give one label for all, as in Drug=FILE" * (term is not None)
+            + "."
         )
     label = title if label is None else label
     # A synonym's row names its preferred term; a term's own row need not repeat it.

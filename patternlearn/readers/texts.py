@@ -46,9 +46,7 @@ def read_documents(
                 raise
             reading.skipped.append(str(error).rpartition(". ")[0])
             continue
-        reading.documents += part.documents
-        reading.skipped += part.skipped
-        reading.is_plain |= part.is_plain
+        reading.extend(part)
     if not reading.documents:
         named = ", ".join(source.name if isinstance(source, File) else str(source) for source in sources)
         raise NoTextError(f"There is no text in {named}. Choose files with some text in them.")
@@ -139,8 +137,7 @@ class _Reader:
             except TextColumnError as error:
                 problems.append(error)
                 continue
-            reading.documents += part.documents
-            reading.skipped += part.skipped
+            reading.extend(part)
         # Without a named column, a sheet that is unclear may well be the one that matters.
         if problems and not (reading.documents and self.columns):
             raise problems[0]

@@ -9,7 +9,7 @@ import streamlit as st
 from patternlearn import Project
 from patternlearn.evaluation.charts import PICK, heatmap
 from patternlearn.evaluation.findings import Findings, Unit, cross_table
-from patternlearn.extraction.writers import table_csv
+from patternlearn.export.tables import table_csv
 from patternlearn.ui.markup import line, notice, show_sentences
 from patternlearn.ui.quality_view import span_examples
 from patternlearn.ui.widgets import csv_download, search_box, selectable_table, show_chart

@@ -16,13 +16,14 @@ from patternlearn.corpus.models import BLANK_PREFIX, ENGLISH
 from patternlearn.corpus.shards import split_into_shards
 from patternlearn.patterns.rules import NO_LABEL
 from patternlearn.project.seeding import seed_hits, settle_seeds
-from patternlearn.project.shelf import Shelf
 from patternlearn.readers.files import File
 from patternlearn.readers.records import TextColumnError
+from patternlearn.readers.seeds import Seeds
 from patternlearn.readers.texts import Split
 from patternlearn.ui.markup import notice
-from patternlearn.ui.session import open_project
+from patternlearn.ui.session import open_project, shelf
 
+TEXT_FORMATS = "TXT, CSV, XLSX, JSON, Parquet, DOCX, PDF, ZIP, or the export of an annotation tool"
 _PREVIEWED = 100
 _SPLITS: dict[Split, str] = {"file": "the file", "paragraph": "a paragraph", "line": "a line"}
 _PIPELINES = {ENGLISH: "English"} | {
@@ -40,7 +41,7 @@ _PRESETS = {"default": "Default: the best that we can do", "paper": "Paper: Gupt
 
 
 def new_project_form() -> None:
-    uploads = st.file_uploader("**1. Text** as TXT, CSV, JSONL, CoNLL or PubTator", accept_multiple_files=True)
+    uploads = st.file_uploader(f"**1. Text** as {TEXT_FORMATS}", accept_multiple_files=True)
     if not uploads:
         return
     identity, documents = text_step(uploads)
@@ -70,7 +71,7 @@ def new_project_form() -> None:
     if create and not hits and (seeds or not is_annotated):
         notice("error", "No seed with a label occurs in the text yet. Type a few terms that do.")
     elif create:
-        folder = Shelf().free_path(title)
+        folder = shelf().free_path(title)
         with st.spinner("Saving the project. The first time, this also downloads two small models (36 MB)."):
             Project.create(folder, documents, seeds, settings=preset, pipeline=pipeline)
         open_project(folder.name)
@@ -80,33 +81,60 @@ def text_step(uploads: Sequence[UploadedFile]) -> tuple[str, list[Document]]:
     files = [File(upload.name, upload.getvalue()) for upload in uploads]
     ids = "".join(upload.file_id for upload in uploads)
     split: Split = "file"
-    column = None
+    columns: list[str] = []
+    about = "The texts of several columns are joined."
     try:
-        reading = _read(ids, files, None, split)
-        if any(document.id == file.name for file in files for document in reading.documents):
+        reading = _read(ids, files, [], split)
+        if reading.is_plain:
             split = st.radio("A document is", list(_SPLITS), format_func=_SPLITS.__getitem__, horizontal=True)
-        elif others := list(reading.documents[0].columns):
-            column = st.selectbox("Text column", others, None, placeholder="Found automatically", width=320)
+        elif len(reading.columns) > 1:
+            columns = st.multiselect(
+                "Text column", reading.columns, placeholder="Found automatically", help=about, width=480
+            )
     except TextColumnError as error:
         notice("info", error.problem)
-        if not (column := st.selectbox("Text column", error.columns, None, width=320)):
+        if not (columns := st.multiselect("Text column", error.columns, help=about, width=480)):
             st.stop()
-    reading = _read(ids, files, column, split)
+    reading = _read(ids, files, columns, split)
     documents = reading.documents
     st.caption(f"{len(documents):,} documents, {sum(len(document.text) for document in documents):,} characters")
     preview = [{"Id": str(document.id), "Text": document.text[:300]} for document in documents[:_PREVIEWED]]
     st.dataframe(
         preview, height=min(178, 38 + 35 * len(preview)), column_config={"Id": {"width": 90}, "Text": {"width": 1000}}
     )
-    if reading.skipped:
-        with st.expander(f"Left out: {len(reading.skipped):,}"):
-            st.text("\n".join(reading.skipped[:_PREVIEWED]))
-    return f"{ids} {column} {split}", documents
+    _show_skipped(reading.skipped)
+    return f"{ids} {columns} {split}", documents
+
+
+def _show_skipped(skipped: list[str]) -> None:
+    if skipped:
+        st.expander(f"Left out: {len(skipped):,}").dataframe({"Place and reason": skipped}, hide_index=True)
+
+
+def seed_files() -> list[tuple[str, str]]:
+    uploads = st.file_uploader(
+        "Seeds from files: a table of label and term, a list for each label, or patterns", accept_multiple_files=True
+    )
+    if not uploads:
+        return []
+    label = st.text_input("Their label, if the files name none", placeholder="The file's name").strip()
+    try:
+        seeds = _read_seeds("".join(upload.file_id for upload in uploads), uploads, label or None)
+    except InputError as error:
+        notice("error", str(error))
+        return []
+    _show_skipped(seeds.skipped)
+    return list(seeds)
+
+
+@st.cache_resource(max_entries=2, ttl="1h", show_spinner="Reading …")
+def _read_seeds(ids: str, _uploads: Sequence[UploadedFile], label: str | None) -> Seeds:
+    return read_seeds(*(File(upload.name, upload.getvalue()) for upload in _uploads), label=label)
 
 
 @st.cache_resource(max_entries=4, ttl="1h", show_spinner="Reading …")
-def _read(ids: str, _files: list[File], column: str | None, split: Split) -> Reading:
-    return read_documents(*_files, text_column=column, split=split)
+def _read(ids: str, _files: list[File], columns: list[str], split: Split) -> Reading:
+    return read_documents(*_files, text_column=columns, split=split)
 
 
 @st.cache_resource(max_entries=2, ttl="1h", show_spinner="Counting words …")
@@ -138,11 +166,7 @@ def seed_inputs() -> list[tuple[str, str]]:
     st.button("Add a label", icon=":material/add:", on_click=st.session_state.update, kwargs={"label_boxes": boxes + 1})
     with st.expander("Terms that belong to no label, or seeds from a file"):
         seeds += [(NO_LABEL, term) for term in typed_terms(st.text_area("Terms that belong to no label, one a line"))]
-        if upload := st.file_uploader("Seeds as CSV, with the columns label and term"):
-            try:
-                seeds += read_seeds(File(upload.name, upload.getvalue()))
-            except InputError as error:
-                notice("error", str(error))
+        seeds += seed_files()
     return seeds
 
 

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from patternlearn import Project
-from patternlearn.ui.new_project import text_step, typed_terms
+from patternlearn.readers.files import File
+from patternlearn.ui.new_project import TEXT_FORMATS, seed_files, text_step, typed_terms
 
 NO_LABEL = "(no label)"
 
@@ -14,8 +15,9 @@ def add_seeds(project: Project) -> None:
         "Label", [*project.labels, NO_LABEL], accept_new_options=True, help="Type a name to make a new label."
     )
     typed = typed_terms(st.text_area("Terms, one a line"))
+    from_files = seed_files()
     if st.button("Add", type="primary"):
-        project.add_seeds(("" if label == NO_LABEL else label, term) for term in typed)
+        project.add_seeds([*(("" if label == NO_LABEL else label, term) for term in typed), *from_files])
         st.rerun()
 
 
@@ -35,8 +37,19 @@ def edit_labels(project: Project) -> None:
 
 @st.dialog("Add documents", width="large")
 def add_documents(project: Project) -> None:
-    if uploads := st.file_uploader("TXT, CSV, JSONL, CoNLL or PubTator", accept_multiple_files=True):
+    if uploads := st.file_uploader(TEXT_FORMATS, accept_multiple_files=True):
         _, documents = text_step(uploads)
         if st.button("Add them", type="primary"):
             project.add_documents(documents)
             st.rerun()
+
+
+@st.dialog("Import rules")
+def import_rules(project: Project) -> None:
+    st.caption(
+        "The file's terms, patterns and settings overrule the project's. Undo, on the History page, takes it back."
+    )
+    upload = st.file_uploader("A rules file, as the Results page exports it")
+    if upload and st.button("Import", type="primary"):
+        project.import_rules(File(upload.name, upload.getvalue()))
+        st.rerun()

@@ -1,20 +1,40 @@
 """Which project a visitor has open, and what every page does before it draws."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
+from urllib.parse import unquote
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from patternlearn import InputError, Project
+from patternlearn.project import identity
+from patternlearn.project.classroom import CLASSROOM_VARIABLE, visitors_shelf
 from patternlearn.project.jobs import Job
 from patternlearn.project.shelf import Shelf
+from patternlearn.ui.login import NAME_HEADER, VISITOR_HEADER
 from patternlearn.ui.markup import asset, line, notice
 from patternlearn.ui.outbox import courier
 
-START, CURATE, LEXICON, ALIGN = (f"pages/{name}.py" for name in ("start", "curate", "lexicon", "align"))
+START, CURATE, LEXICON, ALIGN, RESULTS = (
+    f"pages/{name}.py" for name in ("start", "curate", "lexicon", "align", "results")
+)
 
 
-@st.cache_resource(max_entries=4, show_spinner=False)
+def _visitor_name() -> str:
+    return unquote(st.context.headers.get(NAME_HEADER, "")) if get_script_run_ctx(suppress_warning=True) else ""
+
+
+identity.sources.append(_visitor_name)
+IS_CLASSROOM = CLASSROOM_VARIABLE in os.environ
+
+
+def shelf() -> Shelf:
+    return visitors_shelf(st.context.headers[VISITOR_HEADER]) if IS_CLASSROOM else Shelf()
+
+
+@st.cache_resource(max_entries=100 if IS_CLASSROOM else 4, show_spinner=False)
 def load_project(folder: Path) -> Project:
     return Project(folder)
 
@@ -37,7 +57,7 @@ def run_page(draw: Callable[[], None]) -> None:
 def open_project(name: str) -> None:
     st.session_state.clear()
     st.session_state["project"] = name
-    st.switch_page(CURATE if load_project(Shelf().path(name)).terms() else ALIGN)
+    st.switch_page(CURATE if load_project(shelf().path(name)).terms() else ALIGN)
 
 
 def project_if_open() -> Project | None:
@@ -50,7 +70,7 @@ def current_project(*, for_learning: bool = True, has_deck: bool = False) -> Pro
         st.info("No project is open. Open a sample, or load your own text.", icon=":material/folder_open:")
         st.page_link(START, label="Go to Start", icon=":material/arrow_forward:")
         st.stop()
-    project = load_project(Shelf().path(name))
+    project = load_project(shelf().path(name))
     if not has_deck:
         courier(project)
     job = Job(project.folder)

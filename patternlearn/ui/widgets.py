@@ -8,7 +8,7 @@ import streamlit as st
 
 from patternlearn.evaluation.charts import PICK, Chart
 from patternlearn.evaluation.report import png, svg
-from patternlearn.extraction.writers import table_csv
+from patternlearn.export.tables import table_csv
 from patternlearn.progress import Progress
 from patternlearn.ui.markup import notice
 

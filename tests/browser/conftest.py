@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import time
+import urllib.error
 import urllib.request
 
 import pytest
@@ -15,8 +16,8 @@ expect.set_options(timeout=60_000)
 class Server:
     """The real app, on a free loopback port."""
 
-    def __init__(self, home):
-        self.home = home
+    def __init__(self, home, *options, **variables):
+        self.home, self.options, self.variables = home, options, variables
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
@@ -24,11 +25,15 @@ class Server:
         self.start()
 
     def start(self):
-        options = ["--port", str(self.port), "--projects", self.home, "--no-browser"]
-        self.process = subprocess.Popen([sys.executable, "-m", "patternlearn", *options])
+        options = ["--port", str(self.port), "--projects", self.home, "--no-browser", *self.options]
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "patternlearn", *options], env=os.environ | self.variables
+        )
         for _ in range(600):
             try:
                 return urllib.request.urlopen(f"{self.url}/_stcore/health").close()
+            except urllib.error.HTTPError as refusal:
+                return refusal.close()
             except OSError:
                 time.sleep(0.1)
         raise TimeoutError("The app did not start.")
@@ -49,9 +54,11 @@ def browser():
 
 
 @pytest.fixture
-def server(browser, tmp_path):
+def server(browser, tmp_path, request):
     """Its projects are the folders of `tmp_path`, so it lists the `forum` fixture."""
-    running = Server(tmp_path)
+    running = Server(
+        tmp_path, *getattr(request, "param", ()), PATTERNLEARN_PASSWORD="open sesame", TMPDIR=str(tmp_path)
+    )
     yield running
     running.kill()
 

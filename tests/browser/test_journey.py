@@ -62,7 +62,9 @@ def test_from_an_upload_to_downloads_with_a_restart_between(page, server):
     go(page, "Documents")
     fill(page, "Search", term)
     expect(page.locator("mark.span", has_text=term).first).to_be_visible()
-    documents = [json.loads(line) for line in download(page, "Download spans as JSONL").splitlines()]
+    go(page, "Export")
+    page.get_by_text("Spans as JSONL").click()
+    documents = [json.loads(line) for line in download(page, "Download spans.jsonl").splitlines()]
     assert term in {d["text"][span["start"] : span["end"]] for d in documents for span in d["spans"]}
 
 

@@ -1,0 +1,54 @@
+"""The command line. Each command opens a project, calls it and prints. Heavy imports wait until they are needed."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from patternlearn.cli import curation, results, setup
+from patternlearn.errors import InputError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (
+    *(setup.init, setup.sample, setup.seed, setup.add, setup.layer, setup.import_, setup.settings, setup.fetch),
+    *(curation.learn, curation.induce, curation.queue, curation.matches, curation.decide, curation.undo),
+    *(results.terms, results.patterns, results.extract, results.export),
+    *(results.evaluate, results.compare, results.simulate),
+):
+    app.command(command.__name__.rstrip("_"))(command)
+
+
+@app.callback(invoke_without_command=True)
+def open_app(
+    context: typer.Context,
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: 8501, or the next free port.")] = None,
+    projects: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Where the app keeps projects.")] = None,
+    browser: Annotated[bool, typer.Option(help="Open a browser tab.")] = True,
+    host: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Serve others, who reach this machine by this name. Needs PATTERNLEARN_PASSWORD."
+        ),
+    ] = None,
+    listen: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="With --host. Default: every interface.")
+    ] = None,
+    classroom: Annotated[
+        bool, typer.Option("--classroom", help="Give each visitor private, temporary samples.")
+    ] = False,
+) -> None:
+    """Learn extraction patterns and lexicons from a few seed terms. With no command, open the app."""
+    if context.invoked_subcommand is None:
+        from patternlearn.ui.server import serve
+
+        serve(port, projects, open_browser=browser, host=host, listen=listen, classroom=classroom)
+
+
+def main() -> None:
+    # Results are UTF-8 on every system, with the line ends that their format has.
+    sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
+    try:
+        app(prog_name="patternlearn")
+    except InputError as error:
+        sys.exit(f"Error: {error}")

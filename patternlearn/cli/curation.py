@@ -1,0 +1,99 @@
+"""Commands that learn and decide."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import patternlearn
+from patternlearn.cli.shared import (
+    Folder,
+    note,
+    progress_bars,
+)
+
+
+def learn(
+    project: Folder,
+    rounds: Annotated[int | None, typer.Option(min=1, metavar="N", help="Default: until it judges best.")] = None,
+    terms_per_round: Annotated[int | None, typer.Option(metavar="N", help="For each label.")] = None,
+    measure: Annotated[str | None, typer.Option(metavar="NAME", help="How patterns are scored.")] = None,
+) -> None:
+    """Bootstrap unattended, respecting every decision.
+
+    Example: patternlearn learn drugs --rounds 5
+    """
+    opened = patternlearn.Project(project)
+    terms, patterns = len(opened.terms()), len(opened.patterns())
+    with progress_bars() as progress:
+        done = opened.learn(rounds, terms_per_round=terms_per_round, measure=measure, progress=progress)
+    note(
+        f"Rounds: {done}. New terms: {len(opened.terms()) - terms}. New patterns: {len(opened.patterns()) - patterns}."
+    )
+    note(*opened.obstacles())
+
+
+def induce(
+    project: Folder,
+    review: Annotated[bool, typer.Option("--review", help="Accept nothing; leave it to `queue`.")] = False,
+) -> None:
+    """Learn patterns from annotated spans, by alignment.
+
+    Example: patternlearn induce news
+    """
+    opened = patternlearn.Project(project)
+    with progress_bars() as progress:
+        step = opened.induce(accept=not review, progress=progress)
+    accepted = sum(rule.round == step.round for rule in opened.patterns())
+    note(f"Patterns accepted: {accepted}. Left for review: {step.size - accepted}.")
+    if left_out := next(e for e in reversed(opened.history) if e.kind == "induction").data["left_out"]:
+        note(f"Annotated spans left out, because they end inside a word or overlap a longer one: {left_out}.")
+
+
+def queue(project: Folder, limit: Annotated[int, typer.Option(min=1, metavar="N")] = 20) -> None:
+    """Print the items most worth a decision now, as JSONL.
+
+    Example: patternlearn queue drugs --limit 10
+    """
+    from patternlearn.export.tables import json_line
+
+    opened = patternlearn.Project(project)
+    items = opened.queue(limit)
+    for item in items:
+        sys.stdout.write(json_line({name: getattr(item, name) for name in ("id", "kind", "label", "text", "score")}))
+    if not items:
+        note(*opened.obstacles())
+
+
+def matches(project: Folder, item: Annotated[str, typer.Argument(metavar="ID", help="From `queue`.")]) -> None:
+    """Print every span that accepting an item would label, as JSONL.
+
+    Example: patternlearn matches drugs p-3f6c0a1b2d4e
+    """
+    from patternlearn.export.tables import json_line
+
+    sys.stdout.writelines(json_line(match._asdict()) for match in patternlearn.Project(project).matches(item))
+
+
+def decide(
+    project: Folder, file: Annotated[Path, typer.Argument(metavar="FILE", help="JSONL of id, verdict.")]
+) -> None:
+    """Record decisions: accept, reject or wrong-boundary.
+
+    Example: patternlearn decide drugs decisions.jsonl
+    """
+    from patternlearn.project.decisions import read_decisions
+
+    decisions = read_decisions(file)
+    overruled = patternlearn.Project(project).decide(decisions)
+    note(*(f"{item.text!r} had the verdict {verdict} already; this decision now holds." for item, verdict in overruled))
+    note(f"Decisions saved: {len(decisions)}.")
+
+
+def undo(project: Folder) -> None:
+    """Take back the last action: a file of decisions, an unattended run, or a change of seeds or settings.
+
+    Example: patternlearn undo drugs
+    """
+    note("Undone." if patternlearn.Project(project).undo() else "There is nothing to undo.")

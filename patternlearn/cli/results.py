@@ -1,0 +1,157 @@
+"""Commands that print or write results."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import patternlearn
+from patternlearn.cli.shared import (
+    Folder,
+    Force,
+    Split,
+    SplitOption,
+    TextColumn,
+    named_values,
+    note,
+    progress_bars,
+    read,
+)
+from patternlearn.export.formats import FORMATS
+
+
+def terms(project: Folder) -> None:
+    """Print the lexicon as CSV, in the order learned.
+
+    Example: patternlearn terms drugs > terms.csv
+    """
+    sys.stdout.write(patternlearn.Project(project).terms_csv())
+
+
+def patterns(project: Folder) -> None:
+    """Print the accepted patterns as CSV.
+
+    Example: patternlearn patterns drugs > patterns.csv
+    """
+    sys.stdout.write(patternlearn.Project(project).patterns_csv())
+
+
+def extract(
+    project: Folder,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="Default: its own corpus.")] = None,
+    rules_only: Annotated[bool, typer.Option("--rules-only", help="Use no learned weights.")] = False,
+    text_column: TextColumn = None,
+    split: SplitOption = Split.FILE,
+) -> None:
+    """Print each document with its labelled spans, as JSONL.
+
+    Example: patternlearn extract drugs new-posts.csv > spans.jsonl
+    """
+    from patternlearn.export.spans import spans_line
+
+    opened = patternlearn.Project(project)
+    documents = read(files, text_column, split) if files else None
+    total = len(documents or opened.documents)
+    with progress_bars() as progress:
+        for done, result in enumerate(opened.extract(documents, rules_only=rules_only), 1):
+            sys.stdout.write(spans_line(*result))
+            progress("Extracting", done, total)
+
+
+def export(
+    project: Folder,
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="The file or folder to write.")],
+    to: Annotated[str, typer.Option(metavar="FORMAT", help=", ".join(FORMATS))],
+    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="Default: its own corpus.")] = None,
+    rules_only: Annotated[bool, typer.Option("--rules-only", help="Use no learned weights.")] = False,
+    text_column: TextColumn = None,
+    split: SplitOption = Split.FILE,
+    force: Force = False,
+) -> None:
+    """Write the rules, the lexicon, the spans or the whole project.
+
+    Example: patternlearn export drugs pipeline --to spacy
+    """
+    opened, documents = patternlearn.Project(project), read(files, text_column, split) if files else None
+    with progress_bars() as progress:
+        summary = opened.export(out, to.lower(), documents, rules_only=rules_only, force=force, progress=progress)
+    note(f"Wrote {out}. {summary}")
+
+
+def evaluate(
+    project: Folder,
+    gold: Annotated[list[Path] | None, typer.Argument(metavar="[GOLD]...", help="Default: held-out documents.")] = None,
+    rules_only: Annotated[bool, typer.Option("--rules-only", help="Use no learned weights.")] = False,
+) -> None:
+    """Print precision, recall and F1 against annotated text, as CSV.
+
+    Example: patternlearn evaluate news test.conll
+    """
+    from patternlearn.evaluation.metrics import Score
+    from patternlearn.export.tables import to_csv
+
+    opened, documents = patternlearn.Project(project), read(gold, None, Split.FILE) if gold else None
+    with progress_bars() as progress:
+        result = opened.assess(documents, rules_only=rules_only, progress=progress)
+    rows = ((*row, seeds.f1, result.learned_from) for row, seeds in zip(result.scores, result.seeds_only, strict=True))
+    sys.stdout.write(to_csv([*Score._fields, "seeds_only_f1", "documents_learned_from"], rows))
+    if result.learned_from:
+        note(f"{result.learned_from:,} of these documents were learned from, so the figures are not held out.")
+
+
+def compare(
+    project: Folder,
+    gold: Annotated[Path | None, typer.Option(metavar="FILE", help="Annotated text, or CSV of label,term.")] = None,
+    measure: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Default: every measure.")] = None,
+    rounds: Annotated[int, typer.Option(metavar="N")] = 20,
+    samples: Annotated[int, typer.Option(metavar="N", help="How many draws to make from the seeds.")] = 1,
+    random_seed: Annotated[int, typer.Option(metavar="N", help="For those draws.")] = 0,
+    ablate: Annotated[bool, typer.Option("--ablate", help="Also each feature alone, and each left out.")] = False,
+    changes: Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="For these runs.")] = None,
+    report: Annotated[Path | None, typer.Option(metavar="HTML", help="Also write a report.")] = None,
+    force: Force = False,
+) -> None:
+    """Run the measures side by side from the seeds, and print their figures as CSV. No rule changes.
+
+    Example: patternlearn compare drugs --gold gold.jsonl --samples 5 --report measures.html
+    """
+    from patternlearn.bootstrap.measures import MEASURES
+    from patternlearn.export.tables import table_csv
+    from patternlearn.outputs import new_path, refuse_if_taken
+    from patternlearn.readers.texts import read_gold
+
+    opened, truth = patternlearn.Project(project), read_gold(gold) if gold else None
+    if report:
+        refuse_if_taken(report, force)
+    with progress_bars() as progress:
+        comparison = opened.compare(
+            measures=measure or list(MEASURES),
+            rounds=rounds,
+            samples=samples,
+            ablate=ablate,
+            random_seed=random_seed,
+            gold=truth,
+            changes=named_values(changes),
+            progress=progress,
+        )
+    sys.stdout.write(table_csv(comparison.summary()))
+    note(comparison.method, f"Terms are judged by {comparison.truth_source}.", comparison.verdict())
+    if report:
+        from patternlearn.evaluation.report import html_report
+
+        with new_path(report, force) as draft:
+            draft.write_text(html_report(comparison), "utf-8")
+
+
+def simulate(project: Folder, decisions: Annotated[int, typer.Option(min=1, metavar="N")] = 200) -> None:
+    """Print F1 against the number of decisions as CSV, for a curator who answers from the gold spans.
+
+    Example: patternlearn simulate drugs --decisions 100
+    """
+    from patternlearn.export.tables import to_csv
+    from patternlearn.project.simulation import CuratorPoint
+
+    with progress_bars() as progress:
+        points = patternlearn.Project(project).simulate(decisions, progress)
+    sys.stdout.write(to_csv(CuratorPoint._fields, points))

@@ -1,0 +1,1 @@
+"""Rules and spans in forms that run elsewhere."""

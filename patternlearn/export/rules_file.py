@@ -1,0 +1,220 @@
+"""The rules as one text file, sorted so that it diffs well. docs/export.md describes it."""
+
+import re
+import shlex
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, get_args
+
+import numpy as np
+from pydantic import TypeAdapter, ValidationError
+
+from patternlearn.corpus.annotation import language_of
+from patternlearn.corpus.models import ENGLISH
+from patternlearn.corpus.tokenizer import term_key
+from patternlearn.errors import InputError
+from patternlearn.estimation.learned import Learned
+from patternlearn.estimation.priors import Priors, Tally
+from patternlearn.estimation.spreading import Part, Spread
+from patternlearn.extraction.ruleset import Ruleset
+from patternlearn.extraction.settings import ExtractionSettings
+from patternlearn.patterns.parser import parse_pattern
+from patternlearn.patterns.rules import NO_LABEL, Origin, Rule, Rules, Term
+from patternlearn.readers.files import File, lines
+
+FIRST_LINE = "# patternlearn rules, version 1"
+_HEADING = re.compile(r"\[([a-z ]+?)(?:: (.*))?\]")
+_NOTES = re.compile(r"(?:\t|  )\s*(?=\w+=|'column\.|column\.)")
+_COLUMN = "column."
+
+
+def _entry(text: str, notes: Mapping[str, object] = {}) -> str:
+    """A backslash keeps an entry from being read as a heading or a comment."""
+    pairs = (
+        (name if name.isidentifier() else shlex.quote(name), shlex.quote(str(value)))
+        for name, value in notes.items()
+        if value != ""
+    )
+    quoted = map("=".join, pairs)
+    needs_guard = text.startswith(("#", "\\")) or _HEADING.fullmatch(text)
+    return ("\\" * bool(needs_guard) + f"{text}\t{' '.join(quoted)}").rstrip("\t")
+
+
+def write_rules(ruleset: Ruleset) -> str:
+    sections = (
+        f"[{title}]\n" + "".join(f"{entry}\n" for entry in entries) for title, entries in _sections(ruleset) if entries
+    )
+    return "\n".join([f"{FIRST_LINE}\n", *sections])
+
+
+def _sections(ruleset: Ruleset) -> Iterator[tuple[str, list[str]]]:
+    rules, learned, language = ruleset.rules, ruleset.learned, language_of(ruleset.pipeline)
+    values = {"pipeline": ruleset.pipeline, "fuzzy": ruleset.fuzzy, "common_words": ruleset.common_words}
+    values |= {name: getattr(ruleset.settings, name) for name in ExtractionSettings.model_fields}
+    yield "settings", [f"{name} = {value}" for name, value in values.items()]
+    yield "labels", [_entry(label) for label in rules.labels]
+
+    def key_note(key: str, text: str) -> dict[str, object]:
+        """A few words are cut differently alone than in their sentence."""
+        return {} if key == term_key(text, language) else {"key": key}
+
+    def key_entries(keys: Iterable[str]) -> list[str]:
+        return [_entry(key, key_note(key, key)) for key in sorted(keys)]
+
+    def term_entry(term: Term) -> str:
+        notes: dict[str, object] = {} if term.source == "seed" else {"source": term.source, "score": term.score}
+        notes |= {"spelling_of": term.group} | key_note(term.key, term.text)
+        return _entry(
+            term.text,
+            notes
+            | {
+                _COLUMN + " ".join(name.replace("=", " ").split()): value
+                for name, value in rules.columns.get(term.key, {}).items()
+            },
+        )
+
+    for label in [*rules.labels, NO_LABEL]:
+        patterns = sorted(
+            (rule for rule in rules.patterns.values() if rule.label == label), key=lambda r: str(r.pattern)
+        )
+        yield (
+            f"patterns: {label}",
+            [
+                _entry(str(r.pattern), {"source": r.source, "precision": r.precision, "score": round(r.score, 4)})
+                for r in patterns
+            ],
+        )
+        terms = [term_entry(term) for _, term in sorted(rules.terms.items()) if term.label == label]
+        yield f"terms: {label}" if label else "terms of no label", terms
+        yield f"rejected terms: {label}", key_entries(key for name, key in rules.rejected_terms if name == label)
+        yield (
+            f"rejected patterns: {label}",
+            sorted(_entry(str(p)) for name, p in rules.rejected_patterns if name == label),
+        )
+        yield (
+            f"spread: {label}",
+            [_entry(s.part, {"precision": s.precision}) for s in learned.spreads if s.label == label],
+        )
+    yield "wrong boundaries", key_entries(rules.dropped_terms)
+    for name, keys in rules.word_lists.items():
+        yield f"word list: {name}", key_entries(keys)
+    if learned.priors:
+        yield "labels of priors", [_entry(label) for label in learned.labels]
+        tally = sorted(zip(learned.priors.terms.keys, learned.priors.terms.counts.tolist(), strict=True))
+        yield "priors", [_entry(key, {"counts": ",".join(map(str, counts))}) for key, counts in tally]
+
+
+def read_rules(file: File) -> Ruleset:
+    first, *rest = lines(file.text().lstrip())
+    if first.strip() != FIRST_LINE:
+        raise InputError(f"{file.name} is no rules file of this release: its first line is not `{FIRST_LINE}`.")
+    reader, section, name = _Reader(), "", ""
+    for number, line in enumerate(map(str.strip, rest), 2):
+        try:
+            if heading := _HEADING.fullmatch(line):
+                section, name = heading[1], " ".join((heading[2] or "").split())
+            elif line and not line.startswith("#"):
+                text, *notes = _NOTES.split(line, maxsplit=1)
+                pairs = (word.partition("=")[::2] for word in shlex.split("".join(notes)))
+                reader.add(section, name, text.strip().removeprefix("\\"), dict(pairs))
+        except ValueError as error:
+            problem = error.errors()[0]["msg"] if isinstance(error, ValidationError) else str(error)
+            raise InputError(
+                f"{file.name}, line {number}: {problem.rstrip('.')}. Correct it, or delete the line."
+            ) from None
+    return reader.ruleset(file.name)
+
+
+def _share(text: str) -> float:
+    if not 0 <= (value := float(text)) <= 1:
+        raise ValueError(f"{text} is not between 0 and 1")
+    return value
+
+
+_ORIGIN: TypeAdapter[Origin] = TypeAdapter(Origin)
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.rules, self.learned, self.settings = Rules(), Learned(), ExtractionSettings()
+        self.pipeline, self.fuzzy, self.common_words = ENGLISH, False, 1000
+        self.priors: dict[str, list[int]] = {}
+        self.word_lists: defaultdict[str, list[str]] = defaultdict(list)
+
+    def _key(self, text: str, notes: dict[str, str]) -> str:
+        if not (key := " ".join(notes.get("key", "").split()) or term_key(text, language_of(self.pipeline))):
+            raise ValueError("the term is empty")
+        return key
+
+    def _label(self, name: str) -> str:
+        if not name:
+            raise ValueError("its heading names no label, as [terms: Drug] would")
+        self.rules.labels += [name] * (name not in self.rules.labels)
+        return name
+
+    def add(self, section: str, name: str, text: str, notes: dict[str, str]) -> None:
+        rules = self.rules
+        match section:
+            case "settings":
+                self._set(*map(str.strip, text.partition("=")[::2]))
+            case "labels":
+                self._label(text)
+            case "terms" | "terms of no label":
+                key, label = self._key(text, notes), self._label(name) if section == "terms" else NO_LABEL
+                source = _ORIGIN.validate_python(notes.get("source", "seed"))
+                score, group = _share(notes.get("score", "1")), notes.get("spelling_of", "")
+                rules.accept_term(Term(label, key, " ".join(text.split()), int(source != "seed"), score, source, group))
+                if columns := {n.removeprefix(_COLUMN): value for n, value in notes.items() if n.startswith(_COLUMN)}:
+                    rules.columns[key] = columns
+            case "patterns":
+                source, pattern = _ORIGIN.validate_python(notes.get("source", "person")), parse_pattern(text)
+                numbers = float(notes.get("score", 1)), _share(notes.get("precision", "0.5"))
+                rules.patterns[name, pattern] = Rule(self._label(name), pattern, 1, numbers[0], source, numbers[1])
+            case "rejected terms":
+                rules.rejected_terms.add((self._label(name), self._key(text, notes)))
+            case "rejected patterns":
+                rules.rejected_patterns.add((self._label(name), parse_pattern(text)))
+            case "wrong boundaries":
+                rules.dropped_terms.add(self._key(text, notes))
+            case "word list":
+                self.word_lists[name].append(self._key(text, notes))
+            case "spread" if text in get_args(Part):
+                self.learned.spreads.append(
+                    Spread._make((self._label(name), text, _share(notes.get("precision", "0.9"))))
+                )
+            case "labels of priors":
+                self.learned.labels.append(self._label(text))
+            case "priors":
+                self.priors[" ".join(text.split())] = counts = [
+                    int(count) for count in notes.get("counts", "").split(",")
+                ]
+                if (
+                    len(counts) != len(self.learned.labels) + 1
+                    or len(counts) < 2
+                    or not 0 <= min(counts) <= max(counts) < 2**31
+                ):
+                    raise ValueError("a prior needs a count for no label, and one for each of the priors' labels")
+            case _:
+                raise ValueError(f"{text[:40]!r} does not belong under the heading [{section}]")
+
+    def _set(self, name: str, value: Any) -> None:
+        if name == "pipeline":
+            self.pipeline = value
+        elif name == "fuzzy":
+            self.fuzzy = TypeAdapter(bool).validate_python(value)
+        elif name == "common_words":
+            self.common_words = int(value)
+        else:
+            self.settings = self.settings.changed(**{name: value})
+
+    def ruleset(self, name: str) -> Ruleset:
+        rules, learned = self.rules, self.learned
+        rules.word_lists = dict(self.word_lists)
+        if unknown := {label for _, pattern in rules.patterns for label in pattern.labels} - set(rules.labels):
+            raise InputError(f"{name}: a pattern names <{min(unknown)}>, which is no label. Add it under [labels].")
+        if self.priors:
+            counts = np.array(list(self.priors.values()), np.int32)
+            learned = Learned(
+                learned.labels, Priors(Tally(list(self.priors), counts), Tally([], counts[:0])), learned.spreads
+            )
+        return Ruleset(rules, learned, self.settings, self.fuzzy, self.common_words, self.pipeline)
