@@ -135,12 +135,19 @@ def test_tables_keep_ids_and_columns(name, content):
 
 def test_every_sheet_is_read_and_cells_are_as_shown():
     book = openpyxl.load_workbook(
-        io.BytesIO(workbook(A=[["id", "text", "day"], [7, "a", datetime(2020, 3, 1)]], B=[["text"], ["b"]]))
+        io.BytesIO(
+            workbook(
+                A=[["id", "text", "day"], [7, "a", datetime(2020, 3, 1)]],
+                B=[[None, "text"], [None, "b"]],
+                About=[["Read me"], ["An export."]],
+            )
+        )
     )
     book["A"]["A2"].number_format = "000"
     book.save(out := io.BytesIO())
     reading = read("a.xlsx", out.getvalue())
     assert (texts(reading), reading.documents[0].columns) == ([("007", "a"), ("B:1", "b")], {"day": "2020-03-01"})
+    assert (reading.documents[1].columns, reading.skipped) == ({}, ["a.xlsx, sheet About: no text column"])
 
 
 def test_replies_in_a_thread_are_documents():

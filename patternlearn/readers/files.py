@@ -37,7 +37,7 @@ class File:
             self.content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
         ).best()
         if decoded is None or "\0" in (text := str(decoded)):
-            raise NoTextError(f"{self.name} is a binary file, or text in an unknown encoding. Save it as UTF-8 text.")
+            raise NoTextError(f"{self.name} is a binary file, or has NULs or an odd encoding. Save it as UTF-8 text.")
         if not text.strip():
             raise NoTextError(f"{self.name} is empty. Choose a file with some text in it.")
         return text

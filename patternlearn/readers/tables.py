@@ -79,9 +79,11 @@ def table_from_rows(name: str, rows: list[Row], expected: Collection[str], separ
                 f"{name}, line {line} has {len(cells)} cells, but the header has {len(header)}. "
                 f"Put quotation marks around cells that hold {separator!r}."
             )
-        if [cell.strip() for cell in cells] != header:
+        if [cell.strip() for cell in cells] != header and cells != ["```"]:
             body.append((line, (cells + [""] * width)[:width]))
-    return Table([cell or f"column {number + 1}" for number, cell in enumerate(header[:width])], body)
+    kept = [n for n, name in enumerate(header[:width]) if name or any(cells[n].strip() for _, cells in body)]
+    body = body if len(kept) == width else [(line, [cells[n] for n in kept]) for line, cells in body]
+    return Table([header[n] or f"column {n + 1}" for n in kept], body)
 
 
 def _used_width(cells: list[str]) -> int:

@@ -15,7 +15,7 @@ from patternlearn.readers.archives import Member, members
 from patternlearn.readers.binary import docx_text, parquet_rows, pdf_text, read_docbin, sheets
 from patternlearn.readers.conll import looks_like_conll, looks_like_conllu, read_conll, read_conllu
 from patternlearn.readers.files import File, NoTextError, Source
-from patternlearn.readers.records import TEXT_NAMES, TextColumnError, json_records, read_records, table_records
+from patternlearn.readers.records import TEXT_NAMES, json_records, read_records, table_records
 from patternlearn.readers.seeds import Seed, read_seeds
 from patternlearn.readers.standoff import brat_spans, looks_like_pubtator, read_pubtator
 from patternlearn.readers.tables import read_table, table_from_rows
@@ -126,22 +126,20 @@ class _Reader:
         )
 
     def _workbook(self, member: Member, prefix: str) -> Reading:
-        """Every sheet that has the text column."""
-        reading, problems = Reading(), []
-        found = sheets(member.file, member.allowance)
-        for title, rows in found.items():
-            name = member.file.name + f", sheet {title}" * (len(found) > 1)
-            records = table_records(table_from_rows(name, rows, self.columns or TEXT_NAMES), "row")
-            try:
-                part = read_records(name, records, self.columns, prefix + f"{title}:" * (len(found) > 1))
-            except TextColumnError as error:
-                problems.append(error)
-                continue
-            reading.extend(part)
-        # Without a named column, a sheet that is unclear may well be the one that matters.
-        if problems and not (reading.documents and self.columns):
-            raise problems[0]
-        reading.skipped += [error.problem for error in problems]
+        """The sheets that have a text column by name or, if none has, the fullest sheet."""
+        file, names = member.file, self.columns or TEXT_NAMES
+        tables = {
+            title: table_from_rows(file.name, rows, names) for title, rows in sheets(file, member.allowance).items()
+        }
+        fullest = sorted(tables, key=lambda title: -sum(len(cell) for _, cells in tables[title].rows for cell in cells))
+        alike = [title for title in tables if tables[title].header == tables[fullest[0]].header]
+        used = [title for title, table in tables.items() if table.find(*names) is not None] or alike
+        reading = Reading(
+            skipped=[f"{file.name}, sheet {title}: no text column" for title in tables if title not in used]
+        )
+        for title in used:
+            name, own = (f"{file.name}, sheet {title}", f"{prefix}{title}:") if len(used) > 1 else (file.name, prefix)
+            reading.extend(read_records(name, table_records(tables[title], "row"), self.columns, own))
         return reading
 
     def _plain(self, member: Member, text: str, prefix: str) -> Reading:
