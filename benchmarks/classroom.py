@@ -18,12 +18,12 @@ from serving import CHROMIUM, running_app
 
 async def wait_for(page: Page, selector: str) -> float:
     start = time.perf_counter()
-    await page.locator(selector).first.wait_for(timeout=600_000)
+    await page.locator(selector).first.wait_for(timeout=120_000)
     return time.perf_counter() - start
 
 
 async def visit(page: Page) -> dict[str, float]:
-    await page.get_by_role("button", name="Open sample").first.click(timeout=600_000)
+    await page.get_by_role("button", name="Open sample").first.click(timeout=120_000)
     seconds = {"first card": await wait_for(page, ".card header")}
     while await page.locator(".card header").count():
         await page.keyboard.press("a")

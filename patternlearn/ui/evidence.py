@@ -9,7 +9,7 @@ import streamlit as st
 from patternlearn.bootstrap.features import BOUNDARY, MEANINGS
 from patternlearn.bootstrap.measures import MEASURES, Measure
 from patternlearn.patterns.items import Evidence, Item, UnlabelledTerm
-from patternlearn.ui.charts import feature_bars, feature_heatmap
+from patternlearn.ui.charts import show_feature_bars, show_feature_heatmap
 
 
 def score_panel(item: Item) -> None:
@@ -27,7 +27,7 @@ def score_panel(item: Item) -> None:
         show_formula(MEASURES[name], item.evidence["counts"], item.score)
         _unlabelled_terms(item)
     else:
-        st.altair_chart(feature_bars(item.evidence["feature_names"], item.evidence["features"]), width="stretch")
+        show_feature_bars(item.evidence["feature_names"], item.evidence["features"])
         is_estimate = BOUNDARY in item.evidence["feature_names"]
         st.caption(
             "The score joins the views' chance of the label with Boundary."
@@ -67,7 +67,7 @@ def _unlabelled_terms(item: Item) -> None:
     if not terms:
         return
     rows = [(term.text + " (common)" * term.is_common, term.features, term.score) for term in terms]
-    st.altair_chart(feature_heatmap(item.evidence["feature_names"], rows), width="stretch")
+    show_feature_heatmap(item.evidence["feature_names"], rows)
     if len(terms) < (total := int(item.evidence["counts"]["u"])):
         st.caption(f"These are the {len(terms)} most frequent of its {total:,} unlabelled terms.")
     if any(term.is_common for term in terms):

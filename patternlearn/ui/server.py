@@ -3,6 +3,8 @@
 import os
 import re
 import secrets
+import signal
+import sys
 from contextlib import nullcontext
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -88,5 +90,7 @@ def serve(
         # With its address given, Streamlit does not ask an outside service for it.
         options += [f"--server.address={listen or '0.0.0.0'}", f"--browser.serverAddress={host}"]
         options += [f"--server.allowedHosts={name}" for name in (*LOOPBACK_NAMES, host)]
+    # So that the classroom is cleared away after a plain `kill` too.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with open_classroom() if classroom else nullcontext():
         main(["run", str(SITE / "app.py"), *options], prog_name="streamlit")

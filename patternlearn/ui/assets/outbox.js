@@ -1,4 +1,5 @@
 const RESEND_MS = 1000;
+const LONGEST_WAIT_MS = 16000;
 
 // Acts that the server has not yet confirmed. One storage key an act, so that two tabs never overwrite each other.
 class Outbox {
@@ -6,7 +7,7 @@ class Outbox {
     this.project = project;
     this.prefix = `patternlearn.outbox.${project}.`;
     this.clock = 0;
-    this.sent = { at: 0, actions: [] };
+    this.sent = { at: 0, actions: [], wait: RESEND_MS };
   }
 
   add(act) {
@@ -39,8 +40,10 @@ class Outbox {
   send(component) {
     const acts = this.acts();
     const waiting = acts.some((act) => this.sent.actions.includes(act.action));
-    if (!acts.length || (waiting && Date.now() - this.sent.at < RESEND_MS)) return;
-    this.sent = { at: Date.now(), actions: acts.map((act) => act.action) };
+    if (!acts.length || (waiting && Date.now() - this.sent.at < this.sent.wait)) return;
+    // Each try waits longer, or many visitors would keep a busy server from ever answering.
+    const wait = waiting ? Math.min(2 * this.sent.wait, LONGEST_WAIT_MS) : RESEND_MS;
+    this.sent = { at: Date.now(), actions: acts.map((act) => act.action), wait };
     component.setTriggerValue("outbox", acts);
   }
 }
