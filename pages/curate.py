@@ -7,12 +7,14 @@ from patternlearn.project.state import Step
 from patternlearn.ui.evidence import score_panel
 from patternlearn.ui.markup import line, notice
 from patternlearn.ui.review import review_deck
-from patternlearn.ui.session import ALIGN, LEXICON, current_project
+from patternlearn.ui.session import ALIGN, LEXICON, current_project, warm_up
 from patternlearn.ui.settings_form import edit_settings
 
 DECK_SIZE = 200
 
-project = current_project(has_deck=True)
+# In a container, so that the deck keeps its place when a note on indexing comes or goes.
+with st.container(key="status"):
+    project = current_project(has_deck=True)
 if not project.steps and not project.terms():
     st.info("Bootstrapping starts from seeds, and this project has none yet.")
     st.page_link(LEXICON, label="Add seeds", icon=":material/arrow_forward:")
@@ -66,3 +68,4 @@ def curate() -> None:
 
 
 curate()
+warm_up(project, (project.id, id(project)))

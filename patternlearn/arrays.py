@@ -1,7 +1,7 @@
 """Array types, and the few operations on ragged arrays that NumPy lacks."""
 
 from collections.abc import Hashable, Iterable
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ Bools = NDArray[np.bool_]
 
 Value = TypeVar("Value", bound=Hashable)
 
+_ROWS_A_BATCH = 50_000
 _ODD_MULTIPLIER = np.int64(-7046029254386353131)
 
 
@@ -48,16 +49,40 @@ def encode(values: Iterable[Value]) -> tuple[dict[Value, int], Ints]:
 
 def mix(keys: Ints, symbols: Ints | int) -> Ints:
     """Extend 64-bit hashes of sequences by one symbol each."""
-    mixed = (keys + symbols + 1) * _ODD_MULTIPLIER
-    result: Ints = (mixed ^ (mixed.view(np.uint64) >> np.uint64(29)).view(np.int64)) * _ODD_MULTIPLIER
-    return result
+    mixed: Ints = keys + symbols
+    mixed += 1
+    mixed *= _ODD_MULTIPLIER
+    mixed ^= (mixed.view(np.uint64) >> np.uint64(29)).view(np.int64)
+    mixed *= _ODD_MULTIPLIER
+    return mixed
 
 
-def hash_ranges(symbols: Ints, starts: Ints, ends: Ints) -> Ints:
+def batches(size: int, most: int = _ROWS_A_BATCH) -> list[slice]:
+    """At least one. Work in batches bounds the temporary arrays, and keeps them in the processor's cache."""
+    return [slice(first, first + most) for first in range(0, size or 1, most)]
+
+
+class Symbols(Protocol):
+    def __getitem__(self, rows: Ints, /) -> Ints: ...
+
+
+def hash_ranges(symbols: Symbols, starts: Ints, ends: Ints) -> Ints:
     """A 64-bit hash of each non-empty stretch of `symbols`."""
-    owner, index = ranges(starts, ends)
-    hashed = mix(mix(np.zeros(len(index), np.int64), symbols[index]), index - starts[owner])
-    return np.add.reduceat(hashed, np.flatnonzero(run_starts(owner)))
+
+    def hashes(starts: Ints, ends: Ints) -> Ints:
+        owner, index = ranges(starts, ends)
+        hashed = mix(mix(np.zeros(len(index), np.int64), symbols[index]), index - starts[owner])
+        return np.add.reduceat(hashed, np.flatnonzero(run_starts(owner)))
+
+    return np.concatenate([hashes(starts[rows], ends[rows]) for rows in batches(len(starts))])
+
+
+def number_keys(keys: NDArray[Any]) -> tuple[Ints, Ints]:
+    """Number the distinct keys in order of appearance. Returns each one's first row, and each row's number."""
+    from pandas import factorize
+
+    number = factorize(keys)[0].astype(np.int32)
+    return np.flatnonzero(run_starts(np.maximum.accumulate(number))), number
 
 
 def find_sorted(sorted_keys: Ints, queries: Ints) -> Ints:
@@ -66,3 +91,22 @@ def find_sorted(sorted_keys: Ints, queries: Ints) -> Ints:
         return np.full(queries.shape, -1)
     rows = np.searchsorted(sorted_keys, queries).clip(max=len(sorted_keys) - 1)
     return np.where(sorted_keys[rows] == queries, rows, -1)
+
+
+class Postings:
+    """Where each value of a column of small integers stands."""
+
+    def __init__(self, column: Ints, values: int) -> None:
+        from scipy.sparse import csr_array
+
+        # Transposing a sparse matrix is a counting sort, which is several times faster than `argsort`.
+        bounds = np.arange(len(column) + 1, dtype=np.int32)
+        by_value = csr_array(
+            (np.ones(len(column), bool), column.astype(np.int32), bounds), shape=(len(column), values)
+        ).tocsc()
+        self.order: Ints = by_value.indices
+        self.bounds: Ints = by_value.indptr.astype(np.int64)
+
+    def rows(self, values: Ints) -> Ints:
+        """Value by value, and for each in order."""
+        return self.order[ranges(self.bounds[values], self.bounds[values + 1])[1]].astype(np.int64)

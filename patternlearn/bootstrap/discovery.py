@@ -5,16 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from patternlearn.arrays import Floats, Ints, ints
+from patternlearn.arrays import Bools, Floats, Ints, ints, number_keys
 from patternlearn.bootstrap.features import BOUNDARY
 from patternlearn.bootstrap.settings import BootstrapSettings
 from patternlearn.bootstrap.spellings import Spellings
 from patternlearn.bootstrap.term_model import NONE, UNKNOWN, Known, TermEstimate, TermModel
 from patternlearn.bootstrap.views import Views
+from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.encoder import Embeddings
 from patternlearn.corpus.gold import Gold
 from patternlearn.corpus.layers import Layers
-from patternlearn.estimation.cues import Cues, possible_spans
+from patternlearn.corpus.spans import Spans
+from patternlearn.estimation.cues import Cues, possible_spans_in_batches
+from patternlearn.estimation.descent import row_max
 from patternlearn.estimation.estimator import Estimator, Scene, word_vectors
 from patternlearn.estimation.learned import Learned
 from patternlearn.estimation.spreading import learn_spreads
@@ -39,8 +42,15 @@ class Discovery:
         self.views, self.slots = views, views.slots
         self.model = TermModel(views)
         self.spellings = Spellings(views)
+        self._last: tuple[Labelling, Known] | None = None
 
     def estimate(self, rules: Rules, labelling: Labelling, settings: BootstrapSettings) -> TermEstimate:
+        # A labelling is made anew whenever the lexicon changes.
+        if not self._last or self._last[0] is not labelling:
+            self._last = labelling, self._known(rules, labelling)
+        return self.model.estimate(self._last[1], settings.views)
+
+    def _known(self, rules: Rules, labelling: Labelling) -> Known:
         slots, size = self.slots, len(self.slots.frequency)
         classes = {name: number for number, name in enumerate([NO_LABEL, *rules.labels])}
         of_term, is_sure, is_dropped = np.full(size, UNKNOWN), np.zeros(size, bool), np.zeros(size, bool)
@@ -61,7 +71,7 @@ class Discovery:
             True
         )
         is_dropped[self._numbers(iter(rules.dropped_terms))] = True
-        return self.model.estimate(Known(len(classes), of_term, is_sure, is_main, is_dropped), settings.views)
+        return Known(len(classes), of_term, is_sure, is_main, is_dropped)
 
     def _numbers(self, keys: Iterator[str]) -> Ints:
         return ints(self.slots.numbers[key] for key in keys if key in self.slots.numbers)
@@ -78,7 +88,7 @@ class Discovery:
         """For a person, the terms with most spans at stake; unattended, the surest. `finders` names their patterns."""
         known, model = estimate.known, self.model
         is_open = (known.of_term == UNKNOWN) & ~known.is_dropped
-        best, share = estimate.shares[:, 1:].argmax(axis=1), estimate.shares[:, 1:].max(axis=1)
+        best, share = estimate.shares[:, 1:].argmax(axis=1), row_max(estimate.shares[:, 1:])
         score = estimate.scores(np.arange(len(best)), best)
         if attended:
             spans_at_stake = np.bincount(
@@ -170,6 +180,13 @@ class Discovery:
         return Item("term", label, slots.keys[term], text, score, evidence)
 
 
+def _sample(corpus: Corpus, first_uses: Spans) -> Bools:
+    """The tokens to learn from. In a large corpus: a spread of the sentences, and one with each labelled term."""
+    is_chosen = np.arange(len(corpus.sentences)) % (len(corpus) // _LARGE_CORPUS_TOKENS + 1) == 0
+    is_chosen[corpus.sentence[first_uses.start]] = True
+    return np.logical_and(is_chosen[corpus.sentence], corpus.is_evidence)
+
+
 def generalise(
     layers: Layers, labels: list[str], estimate: TermEstimate, embeddings: Embeddings, progress: Progress
 ) -> Learned:
@@ -180,15 +197,16 @@ def generalise(
     labelled, unsure = slots.spans[rows[is_labelled]], slots.spans[rows[~is_labelled & (share >= _UNSURE_FROM)]]
     if len(labelled) < _FEWEST_SPANS:
         return Learned(labels)
-    spans = possible_spans(corpus)
-    spans = spans[corpus.is_evidence[spans.start]]
+    terms = slots.term[rows[is_labelled]]
+    is_taught = _sample(corpus, labelled[number_keys(terms)[0]])
+    spans = Spans.concatenate(part[is_taught[part.start]] for part in possible_spans_in_batches(corpus))
     targets = np.zeros((len(spans), len(labels) + 1), np.float32)
     targets[:, NONE] = (spans.count(unsure.owners(len(corpus)) >= 0) == 0) | (
         spans.count(labelled.owners(len(corpus)) >= 0) > 0
     )
     # A frequent term's thousandth use adds little.
-    weight = slots.frequency[slots.term[rows[is_labelled]]] ** -0.3
-    targets[spans.rows_of(labelled)] = np.eye(len(labels) + 1)[classes[is_labelled]] * weight[:, None]
+    kept, weight = is_taught[labelled.start], slots.frequency[terms] ** -0.3
+    targets[spans.rows_of(labelled[kept])] = (np.eye(len(labels) + 1)[classes[is_labelled]] * weight[:, None])[kept]
     vectors = word_vectors(corpus, embeddings, progress)
     centre = vectors.mean(axis=0)
     model = Scene(Cues(layers, layers.names), vectors - centre, spans, {}).fit(targets, progress)

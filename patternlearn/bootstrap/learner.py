@@ -64,6 +64,7 @@ class Learner:
         self.measures, self.features = dict(MEASURES), dict(FEATURES)
         """Settings name these. A user may add their own."""
         self._progress: Progress = silent
+        self._looked_up: dict[bool, tuple[Ints, Bools]] = {}
         self._slots_of_pattern: dict[Pattern, Ints] = {}
 
     @cached_property
@@ -117,6 +118,11 @@ class Learner:
                     progress(stage, 1, 1)
         finally:
             self._progress = silent
+
+    def warm_up(self, rules: Rules, settings: BootstrapSettings) -> None:
+        """Take a round and drop it, so that the next finds all that is made on first use."""
+        self.propose_patterns(rules, settings, {})
+        self.propose_terms(rules, settings)
 
     def label(self, rules: Rules) -> Labelling:
         labelling = self.labeller.label(rules)
@@ -221,12 +227,14 @@ class Learner:
     ) -> ScoredPatterns:
         """Estimate the patterns' unlabelled terms. One that the features know nothing of scores 0."""
         terms = extractions.unlabelled_terms(eligible)
-        keys = [slots.keys[term] for term in terms.tolist()]
-        common = common_words(self.corpus.language, settings.common_words)
-        is_common = np.array([key.lower() in common for key in keys], bool)
         uses_estimate = self.measures[settings.measure].uses_estimate
-        numbers = (self.discovery.slots if uses_estimate else self.slots).numbers
-        known = ints(numbers.get(key, -1) for key in keys)
+        if slots is not self.slots:
+            known, is_common = self._look_up([slots.keys[term] for term in terms.tolist()], uses_estimate)
+        else:
+            if uses_estimate not in self._looked_up:
+                self._looked_up[uses_estimate] = self._look_up(slots.keys, uses_estimate)
+            numbers, are_common = self._looked_up[uses_estimate]
+            known, is_common = numbers[terms], are_common[terms]
         rows = known[known >= 0]
         if uses_estimate:
             estimate, number = self.discovery.estimate(rules, labelling, settings), rules.labels.index(label)
@@ -242,6 +250,12 @@ class Learner:
         texts = [term.text if (term := rules.terms.get(key)) else key for key in labelling.keys]
         estimates = TermScores(terms, names, features, score * ~is_common, is_common)
         return ScoredPatterns(slots, extractions, np.flatnonzero(eligible), estimates, texts)
+
+    def _look_up(self, keys: Sequence[str], uses_estimate: bool) -> tuple[Ints, Bools]:
+        """Each term's number among those that have scores, or -1; and whether it is a common word."""
+        numbers = (self.discovery.slots if uses_estimate else self.slots).numbers
+        common = common_words(self.corpus.language, self._fixed.common_words)
+        return ints(numbers.get(key, -1) for key in keys), np.array([key.lower() in common for key in keys], bool)
 
     def term_vectors(self, items: Sequence[Item], settings: BootstrapSettings) -> Floats:
         """Proposed terms by their meaning or, without an encoder, by their features."""

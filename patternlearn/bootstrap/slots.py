@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from patternlearn.arrays import Floats, Ints, hash_ranges, ranges, run_starts
+from patternlearn.arrays import Floats, Ints, Postings, hash_ranges, number_keys, ranges, run_starts
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.spans import Spans
 from patternlearn.patterns.language import Element, element
@@ -32,7 +32,7 @@ class Slots:
     def of_words(cls, corpus: Corpus) -> Self:
         positions = np.flatnonzero(~corpus.is_stop & corpus.is_evidence)
         targets = [element("pos", pos) for pos in corpus.attribute("pos").values]
-        return cls._numbered(corpus, Spans(positions, positions + 1), targets, corpus.column("pos")[positions])
+        return cls._numbered(corpus, Spans(positions, positions + 1), targets, corpus.lookup("pos")[positions])
 
     @classmethod
     def of_layer(cls, matcher: Matcher, name: str, limit: int | None = None) -> Self:
@@ -51,10 +51,8 @@ class Slots:
 
     @classmethod
     def _numbered(cls, corpus: Corpus, spans: Spans, targets: Sequence[Element], target: Ints) -> Self:
-        keys = hash_ranges(corpus.column("word"), spans.start, spans.end)
-        _, first, term = np.unique(keys, return_index=True, return_inverse=True)
-        order = np.argsort(first)
-        return cls(corpus, spans, targets, target, np.argsort(order).astype(np.int32)[term], first[order])
+        first, term = number_keys(hash_ranges(corpus.lookup("word"), spans.start, spans.end))
+        return cls(corpus, spans, targets, target, term, first)
 
     def __len__(self) -> int:
         return len(self.spans)
@@ -72,22 +70,34 @@ class Slots:
         return np.bincount(self.term, minlength=len(self.first_slot))
 
     @cached_property
-    def _by_term(self) -> tuple[Ints, Ints]:
-        return np.argsort(self.term, kind="stable"), np.cumsum(self.frequency)
+    def _by_term(self) -> Postings:
+        return Postings(self.term, len(self.first_slot))
 
     def slots_of(self, term: int) -> Ints:
-        order, ends = self._by_term
-        return order[ends[term] - self.frequency[term] : ends[term]]
+        return self._by_term.rows(np.array([term]))
+
+    def spread(self, most: int) -> Ints:
+        """Up to so many evenly spaced slots of each term, term by term."""
+        order, bounds = self._by_term.order, self._by_term.bounds
+        sizes = self.frequency.clip(max=most)
+        term, step = ranges(np.zeros_like(sizes), sizes)
+        slots: Ints = order[bounds[term] + step * self.frequency[term] // sizes[term]]
+        return slots
 
     @cached_property
     def _usual_slot(self) -> Ints:
-        spelled = hash_ranges(self.corpus.column("spelling"), self.spans.start, self.spans.end)
-        _, first, counts = np.unique(spelled, return_index=True, return_counts=True)
-        first = first[np.lexsort((first, -counts, self.term[first]))]
-        return first[run_starts(self.term[first])]
+        """-1 until it is asked for."""
+        return np.full(len(self.frequency), -1)
 
     def spellings(self, terms: Ints) -> list[str]:
         """How the corpus usually spells each term."""
+        if len(new := np.unique(terms[self._usual_slot[terms] < 0])):
+            slots = self._by_term.rows(new)
+            first, spelling = number_keys(
+                hash_ranges(self.corpus.lookup("spelling"), self.spans.start[slots], self.spans.end[slots])
+            )
+            first = slots[first][np.lexsort((first, -np.bincount(spelling), self.term[slots[first]]))]
+            self._usual_slot[new] = first[run_starts(self.term[first])]
         return self.corpus.spellings(self.spans[self._usual_slot[terms]])
 
     def within(self, spans: Spans) -> Ints:

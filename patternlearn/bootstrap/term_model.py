@@ -5,19 +5,19 @@ half's guesses, so a guess cannot confirm itself. The constants were chosen on d
 """
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 from threadpoolctl import ThreadpoolController
 
-from patternlearn.arrays import Bools, Floats, Ints, ranges, run_starts
+from patternlearn.arrays import Bools, Floats, Ints, batches, ranges
 from patternlearn.bootstrap.views import Matrix, Views
-from patternlearn.corpus.spans import without_overlaps
-from patternlearn.estimation.model import softmax
+from patternlearn.corpus.spans import Spans, without_overlaps
+from patternlearn.estimation.descent import cross_entropy, minimise, row_max, softmax
 
 UNKNOWN, NONE = -1, 0
 """A term's class; label n is class n + 1."""
@@ -38,6 +38,7 @@ TRUST = {
 
 _BACKGROUND_TERMS = 2500
 _BACKGROUND_WEIGHT, _BACKGROUND_PER_POSITIVE = 100.0, 0.25
+_STEPS = 12
 _GUESS_WEIGHT = 0.5
 _GENERIC = 1.0
 _BALANCE = 0.9
@@ -94,7 +95,7 @@ class TermEstimate:
         known, slots = self.known, self.views.slots
         is_certain = known.is_sure & (known.of_term > NONE)
         best = np.where(is_certain, known.of_term, self.shares[:, 1:].argmax(axis=1) + 1)[slots.term]
-        share = np.where(is_certain, 1, self.shares[:, 1:].max(axis=1))[slots.term]
+        share = np.where(is_certain, 1, row_max(self.shares[:, 1:]))[slots.term]
         merit = share * self.slot_share
         rows = np.flatnonzero(merit > 0.005)
         rows = without_overlaps(slots.spans, rows[np.argsort(-merit[rows], kind="stable")])
@@ -112,15 +113,17 @@ class TermModel:
         self.support = 1 - 0.7 / np.sqrt(slots.frequency)
         random = np.random.default_rng(0)
         self._half = random.integers(2, size=size)
+        self._rows = [np.flatnonzero(self._half == half) for half in range(2)]
+        self._halves = {name: [matrix[rows] for rows in self._rows] for name, matrix in views.matrices.items()}
         # Weighted sampling without replacement: the smallest exponential draws over the weights.
         draws = random.exponential(size=size) / (np.sqrt(self.mass) * self.wholeness)
         self._background = np.argsort(draws)[: min(_BACKGROUND_TERMS, (size + 1) // 2)]
         terms = slots.spans[slots.first_slot]
         self._is_phrase = terms.end - terms.start > 1
-        self._first_word = slots.corpus.column("word")[terms.start]
-        head = slots.corpus.column("lemma")
-        self._head_uses = np.bincount(head)[head[terms.end - 1]]
-        self._tokens = ranges(slots.spans.start, slots.spans.end)
+        self._first_word = slots.corpus.lookup("word")[terms.start]
+        lemma = slots.corpus.attribute("lemma").of_form
+        self._head_uses = np.bincount(lemma, slots.corpus.form_counts)[lemma[slots.corpus.form[terms.end - 1]]]
+        self._rivalry = Rivalry(slots.spans)
         self._last: tuple[Sequence[str], TermEstimate] | None = None
 
     def estimate(self, known: Known, view_names: Sequence[str]) -> TermEstimate:
@@ -138,15 +141,15 @@ class TermModel:
         )
         samples = [self._sample(known, weight, known.is_sure | (self._half != half)) for half in range(2)]
         priors = np.stack([np.log((targets.sum(axis=0) + 1e-9) / (targets.sum() + 1e-9)) for _, targets in samples])
-        logits = {}
-        for name in view_names:
-            matrix = self.views.matrices[name]
-            fitted = [
-                _fit(matrix, *sample, prior, TRUST[name].penalty) for sample, prior in zip(samples, priors, strict=True)
-            ]
-            both = np.hstack(fitted)
-            scored = (matrix @ both[1:] + both[0]).reshape(len(weight), 2, known.classes)
-            logits[name] = np.where(self._half[:, None] == 0, scored[:, 0], scored[:, 1])
+        logits = {name: np.empty((len(weight), known.classes), np.float32) for name in view_names}
+
+        def score_half(half: int) -> None:
+            for name in view_names:
+                fitted = _fit(self.views.matrices[name], *samples[half], priors[half], TRUST[name].penalty)
+                logits[name][self._rows[half]] = self._halves[name][half] @ fitted[1:] + fitted[0]
+
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(score_half, range(2)))
         total = priors[self._half] + sum(TRUST[name].weight * part for name, part in logits.items())
         for label in range(1, known.classes):
             total[:, label] += self._unlike(np.flatnonzero((known.of_term == label) & known.is_sure))
@@ -208,9 +211,33 @@ class TermModel:
         phrase_share = np.bincount(known.of_term[sure], self._is_phrase[sure], known.classes) / np.maximum(sizes, 1)
         votes = np.bincount(self._first_word, self._is_phrase * (0.5 * sure - 1.5 * known.is_dropped))[self._first_word]
         longer = _LONGER_BIAS + _LONGER_BY_SHARE * phrase_share[shares[:, 1:].argmax(axis=1) + 1] + votes.clip(-3, 1)
-        merit = (odds * np.exp(longer * self._is_phrase))[slots.term] * self.views.boundary
-        slot, token = self._tokens
-        rivals = np.maximum.reduceat(np.bincount(token, merit[slot])[token], np.flatnonzero(run_starts(slot)))
+        return self._rivalry.shares(
+            (odds * np.exp(longer * self._is_phrase)).astype(np.float32).take(slots.term) * self.views.boundary
+        )
+
+
+class Rivalry:
+    """Which spans overlap which."""
+
+    def __init__(self, spans: Spans) -> None:
+        sizes = spans.end - spans.start
+        tokens = np.concatenate(
+            [ranges(spans.start[rows], spans.end[rows])[1].astype(np.int32) for rows in batches(len(spans))]
+        )
+        bounds = np.append(0, np.cumsum(sizes)).astype(np.int32)
+        self._covers = csc_array(
+            (np.ones(len(tokens), np.float32), tokens, bounds), shape=(spans.end.max(initial=1), len(spans))
+        )
+        self._first = spans.start.astype(np.int32)
+        longer = (np.flatnonzero(sizes > step).astype(np.int32) for step in range(1, sizes.max(initial=0)))
+        self._further = [(rows, self._first[rows] + step) for step, rows in enumerate(longer, 1)]
+
+    def shares(self, merit: Floats) -> Floats:
+        """Each span's share of the merit on its most contested token."""
+        on_token = np.asarray(self._covers @ merit)
+        rivals = on_token.take(self._first)
+        for rows, tokens in self._further:
+            rivals[rows] = np.maximum(rivals.take(rows), on_token.take(tokens))
         return np.asarray(merit / (rivals + 1e-9))
 
 
@@ -219,18 +246,16 @@ def _fit(matrix: Matrix, rows: Ints, targets: Floats, prior: Floats, penalty: fl
     sample: Any = matrix[rows]
     basis = None if isinstance(sample, np.ndarray) else _basis(sample)
     sample = sample if basis is None else sample @ basis
-    transposed, mass, offset = sample.T, targets.sum(axis=1, keepdims=True), prior.astype(np.float32)
-    shape = sample.shape[1] + 1, targets.shape[1]
+    transposed, misfit, offset = sample.T, cross_entropy(targets), prior.astype(np.float32)
+    shape, ones = (sample.shape[1] + 1, targets.shape[1]), np.ones(len(targets), np.float32)
 
     def loss(values: Floats) -> tuple[float, Floats]:
-        weights = values.reshape(shape).astype(np.float32)
-        shares = softmax(sample @ weights[1:] + weights[0] + offset)
-        error = shares * mass - targets
-        total = -(targets * np.log(shares + 1e-30)).sum() + penalty / 2 * (weights[1:] ** 2).sum()
-        return total, np.vstack([error.sum(axis=0), transposed @ error + penalty * weights[1:]]).ravel().astype(float)
+        weights, slopes = values.reshape(shape), values[shape[1] :]
+        total, error = misfit(sample @ weights[1:] + (weights[0] + offset))
+        gradient = np.concatenate([ones @ error, (transposed @ error).ravel() + penalty * slopes])
+        return total + penalty / 2 * float(slopes @ slopes), gradient
 
-    best = minimize(loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options={"maxiter": 12})
-    fitted = best.x.reshape(shape).astype(np.float32)
+    fitted = minimise(loss, shape[0] * shape[1], _STEPS).reshape(shape)
     return fitted if basis is None else np.vstack([fitted[:1], basis @ fitted[1:]])
 
 

@@ -1,6 +1,6 @@
 """The candidate terms of the default learner, each seen in several independent ways."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import Matcher as StringMatcher
 from scipy.sparse import csr_array, diags_array, hstack
 
-from patternlearn.arrays import Bools, Floats, Ints, ints
+from patternlearn.arrays import Bools, Floats, Ints, batches, ints, number_keys
 from patternlearn.bootstrap.slots import Slots
 from patternlearn.cache import Arrays
 from patternlearn.corpus.abbreviations import find_definitions
@@ -18,20 +18,19 @@ from patternlearn.corpus.encoder import Embeddings
 from patternlearn.corpus.language import zipf
 from patternlearn.corpus.layers import Layers
 from patternlearn.corpus.spans import Spans
-from patternlearn.estimation.cues import Cues, combined, possible_spans
+from patternlearn.estimation.cues import Cues, combined, possible_spans_in_batches
 from patternlearn.estimation.estimator import word_vectors
 from patternlearn.progress import Progress
 
-VIEWS_VERSION = 1
+VIEWS_VERSION = 2
 """Raise this when the views change, so that stored ones are made again."""
 
 MAX_TERMS = 80_000
-_SPANS_A_BATCH = 200_000
+_MOST_USES, _FEWEST_USES_A_TERM = 1_000_000, 50
+"""In a large corpus a frequent term is described by a spread of its uses."""
 _LEAST_BOUNDARY = 0.01
 _MAX_PHRASES_EMBEDDED = 8000
 _MEANING_DIMENSIONS, _NEIGHBOUR_DIMENSIONS = 160, 48
-_CONTEXT_CUES = ("lemma", "lemmas", "second lemma", "shapes", "layers")
-_SPELLING_CUES = ("head", "suffix2", "suffix3", "suffix4", "suffix6", "last prefix")
 _SPARSE = ("Context", "Spelling", "definitions")
 _PARTS = ("data", "indices", "indptr", "shape")
 
@@ -52,7 +51,8 @@ class Views:
 
     @classmethod
     def from_arrays(cls, layers: Layers, arrays: Arrays) -> Self:
-        slots = Slots.of_spans(layers.corpus, Spans(arrays["start"], arrays["end"]))
+        spans = Spans(arrays["start"].astype(np.int64), arrays["end"].astype(np.int64))
+        slots = Slots(layers.corpus, spans, [], np.zeros(len(spans), np.int8), arrays["term"], arrays["first_slot"])
         parts: Any = {name: tuple(arrays[f"{name} {part}"] for part in _PARTS) for name in _SPARSE}
         sparse = {name: csr_array(stored[:3], shape=tuple(stored[3])) for name, stored in parts.items()}
         definitions = sparse.pop("definitions")
@@ -68,10 +68,14 @@ def compute_views(layers: Layers, embeddings: Embeddings, progress: Progress) ->
     progress("Describing terms", 0, 1)
     bonds, cues = Bonds(corpus, layers.__getitem__, use_counts=True), Cues(layers, layers.names)
     slots, boundary = _candidates(bonds)
-    spans, terms = slots.spans, slots.spans[slots.first_slot]
-    mass = np.bincount(slots.term, boundary, len(terms))
-    # A term is the mean of its uses, weighted by how likely each is to be the whole term.
-    mean = csr_array((boundary / mass[slots.term], (slots.term, np.arange(len(spans)))), shape=(len(terms), len(spans)))
+    terms, mass, uses = slots.spans[slots.first_slot], np.bincount(slots.term, boundary), _Uses(slots, boundary)
+    spans = uses.spans
+    arrays: Arrays = {"start": slots.spans.start.astype(np.int32), "end": slots.spans.end.astype(np.int32)}
+    arrays |= {"boundary": boundary, "term": slots.term, "first_slot": slots.first_slot}
+    arrays |= {f"look {n}": uses.shares(look).toarray() for n, look in enumerate(_looks(bonds, layers, spans))}
+    arrays["Form"] = np.hstack([uses.shares(form).toarray().astype(np.float16) for form in _forms(bonds, cues, spans)])
+    del bonds
+
     inside, _, head, *_ = cues.word_roles(terms)
 
     vectors = _towards_right_spellings(vectors, cues)
@@ -82,23 +86,20 @@ def compute_views(layers: Layers, embeddings: Embeddings, progress: Progress) ->
     phrases = np.flatnonzero((terms.end - terms.start > 1) & (mass > 1))
     phrases = phrases[np.argsort(-mass[phrases], kind="stable")[:_MAX_PHRASES_EMBEDDED]]
     meaning[phrases] = (embeddings.of(corpus.term_keys(terms[phrases]), progress) - centre) @ axes
-    neighbours = [_unit(mean @ role @ reduced[:, :_NEIGHBOUR_DIMENSIONS]) for role in cues.word_roles(spans)[3:5]]
+    arrays["Meaning"] = (3 * _unit(meaning)).astype(np.float16)
+    # The last row is for the edge of a sentence.
+    beside = np.pad(reduced[:, :_NEIGHBOUR_DIMENSIONS], ((0, 1), (0, 0)))
+    tokens = (cues.neighbour(spans, side) for side in (-1, 1))
+    words = (np.where(token >= 0, corpus.lookup("word")[token], len(reduced)) for token in tokens)
+    arrays["Neighbours"] = np.hstack([2 * _unit(uses.matrix(word, len(beside)) @ beside) for word in words]).astype(
+        np.float16
+    )
+    del vectors, meaning
 
-    names = ["both lemmas", *(f"{side} {name}" for side in ("left", "right") for name in _CONTEXT_CUES)]
-    of_slots, of_terms = _some_cues(cues, spans, names), _some_cues(cues, terms, _SPELLING_CUES)
-    contexts = csr_array(hstack([mean @ _one_hot([column]) for column in of_slots], format="csr")).sqrt()
-    sharing = np.bincount(contexts.indices, minlength=contexts.shape[1])
-    contexts = contexts[:, np.flatnonzero(sharing > 1)] @ diags_array(np.log(len(terms) / sharing[sharing > 1]))
-    spelling = hstack([_one_hot(of_terms), 1.5 * inside], format="csr")
-
-    arrays: Arrays = {"start": spans.start, "end": spans.end, "boundary": boundary}
-    dense = {
-        "Meaning": 3 * _unit(meaning),
-        "Neighbours": 2 * np.hstack(neighbours),
-        "Form": np.hstack([(mean @ _one_hot([form])).toarray() for form in _forms(bonds, cues, spans)]),
-    }
-    arrays |= {name: matrix.astype(np.float16) for name, matrix in dense.items()}
-    arrays |= {f"look {n}": (mean @ _one_hot([look])).toarray() for n, look in enumerate(_looks(bonds, layers, spans))}
+    parts = [cues.of_context(spans[rows]) for rows in batches(len(spans))]
+    blocks = [uses.shares(np.concatenate([part.pop(name) for part in parts])) for name in list(parts[0])]
+    contexts = hstack([_shared(block.sqrt()) for block in blocks], format="csr")
+    spelling = hstack([_one_hot(cues.of_head(terms).values()), 1.5 * inside], format="csr")
     for name, matrix in zip(_SPARSE, (3 * _unit(contexts), 3 * _unit(spelling), _definitions(slots)), strict=True):
         matrix = matrix.tocsr().astype(np.float32)
         arrays |= {f"{name} {part}": np.asarray(getattr(matrix, part)) for part in _PARTS}
@@ -106,21 +107,51 @@ def compute_views(layers: Layers, embeddings: Embeddings, progress: Progress) ->
     return arrays
 
 
-def _some_cues(cues: Cues, spans: Spans, names: Sequence[str]) -> list[Ints]:
-    """In batches, since all the cues of all the spans would take gigabytes."""
-    batches = (cues.of(spans[first : first + _SPANS_A_BATCH]) for first in range(0, len(spans) or 1, _SPANS_A_BATCH))
-    return list(map(np.concatenate, zip(*([batch[name] for name in names] for batch in batches), strict=True)))
+class _Uses:
+    """A term is the mean of its uses, weighted by how likely each is to be the whole term."""
+
+    def __init__(self, slots: Slots, boundary: Floats) -> None:
+        most = int(slots.frequency.max(initial=0))
+        while most > _FEWEST_USES_A_TERM and slots.frequency.clip(max=most).sum() > _MOST_USES:
+            most = int(most * 0.9)
+        rows = slots.spread(most)
+        self.spans, term = slots.spans[rows], slots.term[rows]
+        self._weight = (boundary[rows] / np.bincount(term, boundary[rows])[term]).astype(np.float32)
+        self._bounds = np.append(0, np.cumsum(slots.frequency.clip(max=most))).astype(np.int32)
+
+    def matrix(self, kind: Ints, kinds: int) -> csr_array:
+        """Terms × kinds, where a cell may have several entries."""
+        return csr_array(
+            (self._weight, kind.astype(np.int32), self._bounds), shape=(len(self._bounds) - 1, kinds), copy=True
+        )
+
+    def shares(self, values: Ints | Bools) -> csr_array:
+        """Terms × distinct values: the share of each term's uses that have each."""
+        first, kind = number_keys(values)
+        shares = self.matrix(kind, len(first))
+        shares.sum_duplicates()
+        return shares
+
+
+def _shared(contexts: csr_array) -> csr_array:
+    """The contexts that several terms have, the rarer the weightier."""
+    sharing = np.bincount(contexts.indices, minlength=contexts.shape[1])
+    contexts.data *= np.log(contexts.shape[0] / sharing[contexts.indices])
+    return csr_array(contexts[:, np.flatnonzero(sharing > 1)])
 
 
 def _candidates(bonds: Bonds) -> tuple[Slots, Floats]:
-    corpus = bonds.corpus
-    spans = possible_spans(corpus)
-    spans = spans[corpus.is_evidence[spans.start] & (bonds.score(spans) > _LEAST_BOUNDARY)]
-    slots = Slots.of_spans(corpus, spans)
+    corpus, parts, scores = bonds.corpus, [], []
+    for spans in possible_spans_in_batches(corpus):
+        score = bonds.score(spans)
+        kept = corpus.is_evidence[spans.start] & (score > _LEAST_BOUNDARY)
+        parts.append(spans[kept])
+        scores.append(score[kept].astype(np.float32))
+    slots, boundary = Slots.of_spans(corpus, Spans.concatenate(parts)), np.concatenate(scores)
     if len(slots.frequency) > MAX_TERMS:
-        mass = np.bincount(slots.term, bonds.score(spans))
-        slots = Slots.of_spans(corpus, spans[np.isin(slots.term, np.argsort(-mass, kind="stable")[:MAX_TERMS])])
-    return slots, bonds.score(slots.spans)
+        kept = np.isin(slots.term, np.argsort(-np.bincount(slots.term, boundary), kind="stable")[:MAX_TERMS])
+        return Slots.of_spans(corpus, slots.spans[kept]), boundary[kept]
+    return slots, boundary
 
 
 def _towards_right_spellings(vectors: Floats, cues: Cues) -> Floats:
@@ -128,7 +159,7 @@ def _towards_right_spellings(vectors: Floats, cues: Cues) -> Floats:
     corpus = cues.corpus
     words = corpus.attribute("word").values
     level = np.array([zipf(word, corpus.language) for word in words])
-    is_frequent = np.bincount(corpus.column("word"), minlength=len(words)) >= 8
+    is_frequent = np.bincount(corpus.attribute("word").of_form, corpus.form_counts, len(words)) >= 8
     known = np.flatnonzero((level > 2.5) | is_frequent)
     odd = ints(
         n for n in np.flatnonzero((level < 2) & ~is_frequent).tolist() if len(words[n]) >= 6 and words[n].isalpha()
@@ -145,10 +176,10 @@ def _forms(bonds: Bonds, cues: Cues, spans: Spans) -> list[Ints | Bools]:
     corpus, layers, first, last = cues.corpus, cues.layers, spans.start, spans.end - 1
     shape_tells = ~bonds.is_shouted[last] & ~corpus.opens_sentence[last]
     shape = cues.column("shape")[last] * shape_tells
-    _, kind, counts = np.unique(shape, return_inverse=True, return_counts=True)
+    _, kind = number_keys(shape)
     return [
         combined(bonds.is_name[first], bonds.is_name[last]),
-        shape * (counts[kind] >= 20),
+        shape * (np.bincount(kind)[kind] >= 20),
         cues.column("tag")[last],
         cues.column("rarity")[last],
         np.round(bonds.capital_share[last] * 3).astype(int),
@@ -176,7 +207,9 @@ def _one_hot(columns: Iterable[Ints | Bools]) -> csr_array:
     blocks = []
     for column in columns:
         values, kind = np.unique(column, return_inverse=True)
-        blocks.append(csr_array((np.ones(len(kind)), kind, np.arange(len(kind) + 1)), shape=(len(kind), len(values))))
+        blocks.append(
+            csr_array((np.ones(len(kind), np.float32), kind, np.arange(len(kind) + 1)), shape=(len(kind), len(values)))
+        )
     return csr_array(hstack(blocks, format="csr"))
 
 

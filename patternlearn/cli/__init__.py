@@ -8,6 +8,7 @@ import typer
 
 from patternlearn.cli import curation, results, setup
 from patternlearn.errors import InputError
+from patternlearn.workers import collect_rarely
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
@@ -48,6 +49,7 @@ def open_app(
 def main() -> None:
     # Results are UTF-8 on every system, with the line ends that their format has.
     sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
+    collect_rarely()
     try:
         app(prog_name="patternlearn")
     except InputError as error:

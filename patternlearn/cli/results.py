@@ -1,8 +1,9 @@
 """Commands that print or write results."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,15 +11,21 @@ import patternlearn
 from patternlearn.cli.shared import (
     Folder,
     Force,
+    Scheduler,
     Split,
     SplitOption,
     TextColumn,
     named_values,
     note,
+    note_skipped,
     progress_bars,
     read,
 )
 from patternlearn.export.formats import FORMATS
+from patternlearn.progress import Progress, counted
+
+if TYPE_CHECKING:
+    from patternlearn import Document
 
 
 def terms(project: Folder) -> None:
@@ -43,20 +50,26 @@ def extract(
     rules_only: Annotated[bool, typer.Option("--rules-only", help="Use no learned weights.")] = False,
     text_column: TextColumn = None,
     split: SplitOption = Split.FILE,
+    scheduler: Scheduler = None,
 ) -> None:
     """Print each document with its labelled spans, as JSONL.
 
     Example: patternlearn extract drugs new-posts.csv > spans.jsonl
     """
     from patternlearn.export.spans import spans_line
+    from patternlearn.readers.texts import read_in_parts
 
     opened = patternlearn.Project(project)
-    documents = read(files, text_column, split) if files else None
-    total = len(documents or opened.documents)
+
+    def stream(files: list[Path], progress: Progress) -> Iterator["Document"]:
+        for reading in read_in_parts(*files, text_column=text_column, split=split.value, progress=progress):
+            note_skipped(reading.skipped)
+            yield from counted(reading.documents, "Extracting", len(reading.documents), progress)
+
     with progress_bars() as progress:
-        for done, result in enumerate(opened.extract(documents, rules_only=rules_only), 1):
+        results = opened.extract(stream(files, progress) if files else None, rules_only=rules_only, scheduler=scheduler)
+        for result in results if files else counted(results, "Extracting", len(opened.documents), progress):
             sys.stdout.write(spans_line(*result))
-            progress("Extracting", done, total)
 
 
 def export(

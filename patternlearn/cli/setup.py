@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import patternlearn
-from patternlearn.cli.shared import (
+from patternlearn.cli.shared import Scheduler, (
     Folder,
     Split,
     SplitOption,
@@ -17,6 +17,7 @@ from patternlearn.cli.shared import (
     read,
     read_seeds,
 )
+from patternlearn.workers import check_cluster
 
 _SEEDS = "A table of label and term, a list of terms, or a pattern file."
 
@@ -33,6 +34,7 @@ def init(
     ] = None,
     pipeline: Annotated[str, typer.Option(metavar="NAME", help="A spaCy pipeline, or blank:LANG.")] = "en_core_web_sm",
     changes: Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a setting.")] = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Read and index a corpus.
 
@@ -42,17 +44,20 @@ def init(
     documents = read(files, text_column, split)
     terms = read_seeds(seeds or [])
     others = read(background, text_column, split) if background else []
+    if scheduler:
+        check_cluster(scheduler)
     with progress_bars() as progress:
         made = patternlearn.Project.create(
-            project, documents, terms, settings=chosen, pipeline=pipeline, progress=progress
+            project, documents, terms, settings=chosen, pipeline=pipeline, progress=progress, resume=True
         )
+        size, documents = len(documents), []
         if others:
             made.set_background(others)
-        made.index(progress)
+        made.index(progress, scheduler=scheduler)
     note(*(warning for event in made.history for warning in event.data.get("warnings", [])))
     note(*(hit.warning for hit in made.seed_hits() if not hit.hits))
     note(
-        f"Made {project} from {len(documents):,} documents and {len(terms):,} seeds"
+        f"Made {project} from {size:,} documents and {len(terms):,} seeds"
         + f" of {', '.join(made.labels)}" * bool(terms)
         + "."
     )

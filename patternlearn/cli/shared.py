@@ -29,6 +29,7 @@ Folder = Annotated[Path, typer.Argument(metavar="PROJECT", help="The project's f
 TextColumn = Annotated[
     list[str] | None, typer.Option(metavar="NAME", help="The column or field that holds the text. Several are joined.")
 ]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the output if it exists.")]
 SplitOption = Annotated[Split, typer.Option(help="What a document is in a plain text file.")]
 

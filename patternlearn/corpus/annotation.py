@@ -1,24 +1,25 @@
 """Texts to a corpus: our tokens, with spaCy's tags and lemmas."""
 
+import threading
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from patternlearn.arrays import Ints, hash_ranges
+from patternlearn.arrays import Bools, Ints, mix, run_starts
 from patternlearn.corpus.columns import Corpus, Form
 from patternlearn.corpus.language import SKIPPED_WORDS
 from patternlearn.corpus.models import BLANK_PREFIX, locate_pipeline
+from patternlearn.corpus.network import Network
 from patternlearn.corpus.tokenizer import Gap, Tokens, normal_word, tokenize
 from patternlearn.errors import InputError
 
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
-
 _PASSAGE_TOKENS = 1000
-_BATCH_TOKENS = 3000
+_PASSAGES_A_BATCH = 32
+_MOST_FORMS_KEPT = 150_000
+_TAGGING = threading.Lock()
 _PREDICTED: list[int | str] = ["ORTH", "TAG", "POS", "MORPH", "LEMMA"]
 
 
@@ -41,7 +42,11 @@ def untagged(texts: Sequence[str], language: str) -> Corpus:
 def annotate(texts: Sequence[str], pipeline: str) -> Corpus:
     if pipeline.startswith(BLANK_PREFIX):
         return untagged(texts, language_of(pipeline))
-    return _tagger(pipeline).annotate(texts)
+    with _TAGGING:
+        # spaCy keeps every word that it has seen, so an endless stream needs a fresh start now and then.
+        if len(_tagger(pipeline).known) > _MOST_FORMS_KEPT:
+            _tagger.cache_clear()
+        return _tagger(pipeline).annotate(texts)
 
 
 def check_language(pipeline: str) -> None:
@@ -67,54 +72,71 @@ def _corpus(language: str, texts: Sequence[str], tokens: Tokens, forms: list[For
     )
 
 
+def _passage_starts(tokens: Tokens) -> Ints:
+    """Passages of whole sentences that never join two documents, so that tags do not depend on the neighbours."""
+    sentences = np.flatnonzero(tokens.opens_sentence)
+    opening = tokens.document_bounds[np.searchsorted(tokens.document_bounds, sentences, "right") - 1]
+    return sentences[run_starts(opening, (sentences - opening) // _PASSAGE_TOKENS)]
+
+
 class _Tagger:
     def __init__(self, pipeline: str) -> None:
         import spacy
-        from spacy.pipeline import TrainablePipe
+        from spacy.pipeline import Lemmatizer, TrainablePipe
 
         self.language = language_of(pipeline)
         self.nlp = spacy.load(locate_pipeline(pipeline), exclude=["parser", "ner", "senter"])
-        self.models = [pipe for _, pipe in self.nlp.pipeline if isinstance(pipe, TrainablePipe)]
+        self.models = {name: pipe for name, pipe in self.nlp.pipeline if isinstance(pipe, TrainablePipe)}
+        self.network = Network.of(self.nlp, list(self.models))
         # Rules need no context, so they run once for each word and tag, not once a token.
-        self.rules = [pipe for _, pipe in self.nlp.pipeline if not isinstance(pipe, TrainablePipe)]
+        self.rules = [pipe for name, pipe in self.nlp.pipeline if name not in self.models]
         self.known: dict[int, Form] = {}
+        for rule in self.rules:
+            if isinstance(rule, Lemmatizer):
+                # As published these are lists, which it would search from end to end for each word.
+                index = rule.lookups.get_table("lemma_index", {})
+                index.update({key: frozenset(words) for key, words in index.items()})
 
     def annotate(self, texts: Sequence[str]) -> Corpus:
         tokens = tokenize(texts, self.language)
-        predicted = [doc.to_array(_PREDICTED) for batch in self._batches(tokens) for doc in self._predict(batch)]
-        table = np.concatenate([np.empty((0, len(_PREDICTED)), np.uint64), *predicted])
-        bounds = np.arange(len(table) + 1) * len(_PREDICTED)
-        keys = hash_ranges(table.view(np.int64).ravel(), bounds[:-1], bounds[1:])
+        if not len(tokens.start):
+            return _corpus(self.language, texts, tokens, [], tokens.spelling)
+        has_space, cuts = np.roll(tokens.gap != Gap.NONE, -1), _passage_starts(tokens)
+        table = (
+            self._by_network(self.network, tokens, has_space, cuts)
+            if self.network
+            else self._by_spacy(tokens, has_space, cuts)
+        )
+        keys = reduce(mix, table.view(np.int64).T, np.zeros(len(table), np.int64))
         distinct, first, form = np.unique(keys, return_index=True, return_inverse=True)
         new = [row for row, key in zip(first.tolist(), distinct.tolist(), strict=True) if key not in self.known]
         spellings = [tokens.spellings[number] for number in tokens.spelling[new]]
         self.known.update(zip(keys[new].tolist(), self._forms(spellings, table[new]), strict=True))
         return _corpus(self.language, texts, tokens, [self.known[key] for key in distinct.tolist()], form)
 
-    def _batches(self, tokens: Tokens) -> Iterator[list["Doc"]]:
-        """Passages of whole sentences that never join two documents, so that tags do not depend on the neighbours."""
+    def _by_network(self, network: Network, tokens: Tokens, has_space: Bools, cuts: Ints) -> Any:
         from spacy.tokens import Doc
 
-        words = [tokens.spellings[number] for number in tokens.spelling.tolist()]
-        spaces = np.roll(tokens.gap != Gap.NONE, -1).tolist()
-        batch: list[Doc] = []
-        batch_start = 0
-        for first, last in pairwise(tokens.document_bounds.tolist()):
-            sentences = np.flatnonzero(tokens.opens_sentence[first:last])
-            cuts = first + sentences[np.unique(sentences // _PASSAGE_TOKENS, return_index=True)[1]]
-            for start, end in pairwise([*cuts.tolist(), last]):
-                batch.append(Doc(self.nlp.vocab, words=words[start:end], spaces=spaces[start:end]))
-                if end - batch_start >= _BATCH_TOKENS:
-                    yield batch
-                    batch, batch_start = [], end
-        if batch:
-            yield batch
+        kinds, word = np.unique(tokens.spelling * 2 + has_space, return_inverse=True)
+        words = Doc(
+            self.nlp.vocab, [tokens.spellings[number] for number in (kinds // 2).tolist()], (kinds % 2 == 1).tolist()
+        )
+        tag = network.tag(words, word, np.searchsorted(cuts, np.arange(len(word)), "right") - 1)
+        table = np.zeros((len(word), len(_PREDICTED)), np.uint64)
+        table[:, 0] = words.to_array(_PREDICTED[:1])[word]
+        table[:, 1] = np.array([self.nlp.vocab.strings[name] for name in network.tags], np.uint64)[tag]
+        return table
 
-    def _predict(self, batch: list["Doc"]) -> list["Doc"]:
-        docs: Iterable[Doc] = batch
-        for model in self.models:
-            docs = model.pipe(docs, batch_size=len(batch))
-        return list(docs)
+    def _by_spacy(self, tokens: Tokens, has_space: Bools, cuts: Ints) -> Any:
+        from spacy.tokens import Doc
+
+        words, spaces = [tokens.spellings[number] for number in tokens.spelling.tolist()], has_space.tolist()
+        docs: Iterable[Doc] = (
+            Doc(self.nlp.vocab, words[a:b], spaces[a:b]) for a, b in pairwise([*cuts.tolist(), len(words)])
+        )
+        for model in self.models.values():
+            docs = model.pipe(docs, batch_size=_PASSAGES_A_BATCH)
+        return np.concatenate([doc.to_array(_PREDICTED) for doc in docs])
 
     def _forms(self, spellings: list[str], predicted: Any) -> Iterator[Form]:
         from spacy.tokens import Doc

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from patternlearn.arrays import Bools, Floats
+from patternlearn.arrays import Bools, Floats, number_keys
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.language import zipf
 from patternlearn.corpus.spans import Spans, runs
@@ -36,7 +36,8 @@ class Bonds:
         self._layer = layer
         self._use_counts = use_counts
         where = corpus.where
-        self.zipf = np.array([zipf(form.word, corpus.language) for form in corpus.forms])[corpus.form]
+        words = corpus.attribute("word")
+        self.zipf = np.array([zipf(word, corpus.language) for word in words.values])[words.of_form][corpus.form]
         self.is_figure = where(lambda form: form.word[0].isdigit())
         self.is_adjective = where(lambda form: form.pos == "adj")
         self.is_noun = where(lambda form: form.pos in ("noun", "x"))
@@ -92,8 +93,8 @@ class Bonds:
 
     def _collocation(self) -> Floats:
         word = self.corpus.column("word").astype(np.int64)
-        _, pair, counts = np.unique(_before(word) << 32 | word, return_inverse=True, return_counts=True)
-        repeats, uses = counts[pair] - 1, np.bincount(word)[word]
+        _, pair = number_keys(_before(word) << 32 | word)
+        repeats, uses = np.bincount(pair).astype(np.float32)[pair] - 1, np.bincount(word).astype(np.float32)[word]
         mutual = repeats / np.sqrt((uses + 1) * (_before(uses) + 1))
         return np.asarray(4 * mutual + 1.5 * repeats / (np.minimum(uses, _before(uses)) + 2))
 
@@ -138,10 +139,14 @@ class Bonds:
         join(corpus.where(lambda form: form.word == ".") & glued & _before(initial) & _after(name), 0.9)
         join(corpus.where(lambda form: form.word == "'s") & glued & _before(name) & _after(self.is_noun), 0.4)
 
+    @cached_property
+    def _holding(self) -> Floats:
+        return np.concatenate([[0], np.cumsum(np.log(self.strength))])
+
     def score(self, spans: Spans) -> Floats:
         """How likely each span is to be a whole unit: its inner bonds hold, and its outer ones do not."""
         strength, last = self.strength, spans.end - 1
-        holding = np.concatenate([[0], np.cumsum(np.log(strength))])
+        holding = self._holding
         whole = (
             np.exp(holding[spans.end] - holding[spans.start + 1])
             * (1 - strength[spans.start])

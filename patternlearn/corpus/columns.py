@@ -1,14 +1,15 @@
 """An annotated corpus, as columns of integers."""
 
-import re
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import groupby
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from patternlearn.arrays import Bools, Ints, encode, hash_ranges, ints, ranges
+from patternlearn.arrays import Bools, Ints, Postings, encode, hash_ranges, ints, ranges
 from patternlearn.cache import Arrays, pack_text, unpack_text
 from patternlearn.corpus.language import SKIPPED_WORDS, stop_words
 from patternlearn.corpus.spans import Spans
@@ -27,8 +28,25 @@ class Form(NamedTuple):
     @property
     def shape(self) -> str:
         """`Xx` for Paris, `Xd` for B12."""
-        kinds = ("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in self.spelling)
-        return re.sub(r"(.)\1+", r"\1", "".join(kinds))
+        return _shape(self.spelling)
+
+
+@lru_cache(maxsize=1 << 18)
+def _shape(spelling: str) -> str:
+    if spelling.isascii() and spelling.isalpha() and spelling[1:].islower():
+        return "Xx" if spelling[0].isupper() else "x"
+    kinds = ("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in spelling)
+    return "".join(kind for kind, _ in groupby(kinds))
+
+
+class Lookup:
+    """A value for each token, found through its form when it is asked for. It takes no memory of its own."""
+
+    def __init__(self, of_form: Ints, form: Ints) -> None:
+        self.of_form, self._form = of_form, form
+
+    def __getitem__(self, tokens: Ints) -> Ints:
+        return self.of_form[self._form[tokens]]
 
 
 class Attribute:
@@ -37,6 +55,18 @@ class Attribute:
     def __init__(self, values: Sequence[str]) -> None:
         self.numbers, self.of_form = encode(values)
         self.values = list(self.numbers)
+        self._sorted: dict[int, tuple[list[str], Ints]] = {}
+
+    def with_affix(self, affix: str, *, at_end: bool) -> Bools:
+        """For each form, whether its value begins or ends so."""
+        step = -1 if at_end else 1
+        if step not in self._sorted:
+            texts = [value[::step] for value in self.values]
+            order = sorted(range(len(texts)), key=texts.__getitem__)
+            self._sorted[step] = [texts[number] for number in order], np.argsort(order)[self.of_form]
+        texts, rank = self._sorted[step]
+        first, last = (bisect_left(texts, affix[::step] + end) for end in ("", chr(0x10FFFF)))
+        return (rank >= first) & (rank < last)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,21 +86,30 @@ class Corpus:
         return len(self.form)
 
     @classmethod
-    def concatenate(cls, shards: Sequence["Corpus"]) -> Self:
+    def concatenate(cls, shards: Iterable["Corpus"]) -> Self:
         numbers: dict[Form, int] = {}
-        renumbered = [
-            np.array([numbers.setdefault(form, len(numbers)) for form in shard.forms], np.int32)[shard.form]
+        # One at a time, since each shard has its own copy of the common forms.
+        parts = [
+            replace(
+                shard,
+                forms=[],
+                form=np.array([numbers.setdefault(f, len(numbers)) for f in shard.forms], np.int32)[shard.form],
+            )
             for shard in shards
         ]
+        form, start, gap, opens = (
+            np.concatenate([getattr(part, name) for part in parts])
+            for name in ("form", "start", "gap", "opens_sentence")
+        )
         return cls(
-            shards[0].language,
-            [text for shard in shards for text in shard.texts],
+            parts[0].language,
+            [text for part in parts for text in part.texts],
             list(numbers),
-            np.concatenate(renumbered),
-            np.concatenate([shard.start for shard in shards]),
-            np.concatenate([shard.gap for shard in shards]),
-            np.concatenate([shard.opens_sentence for shard in shards]),
-            np.cumsum(np.concatenate([[0], *(np.diff(shard.document_bounds) for shard in shards)])),
+            form,
+            start,
+            gap,
+            opens,
+            np.cumsum(np.concatenate([[0], *(np.diff(part.document_bounds) for part in parts)])),
         )
 
     def only(self, documents: Sequence[int]) -> "Corpus":
@@ -123,6 +162,10 @@ class Corpus:
         """An attribute's number for every token."""
         return self.attribute(name).of_form.astype(np.int32)[self.form]
 
+    def lookup(self, name: str) -> Lookup:
+        """The same, for when only some tokens' are needed."""
+        return Lookup(self.attribute(name).of_form, self.form)
+
     def forms_where(self, test: Callable[[Form], bool]) -> Bools:
         return np.fromiter(map(test, self.forms), bool, len(self.forms))
 
@@ -134,13 +177,12 @@ class Corpus:
         return np.bincount(self.form, minlength=len(self.forms))
 
     @cached_property
-    def _by_form(self) -> tuple[Ints, Ints]:
-        return np.argsort(self.form, kind="stable").astype(np.int32), np.cumsum(self.form_counts)
+    def _by_form(self) -> Postings:
+        return Postings(self.form, len(self.forms))
 
     def positions(self, forms: Ints) -> Ints:
-        """Where these forms stand, in no order."""
-        order, ends = self._by_form
-        return order[ranges(ends[forms] - self.form_counts[forms], ends[forms])[1]].astype(np.int64)
+        """Where these forms stand, form by form."""
+        return self._by_form.rows(forms)
 
     @cached_property
     def breaks(self) -> Bools:
@@ -167,7 +209,7 @@ class Corpus:
     @cached_property
     def is_evidence(self) -> Bools:
         """False for the tokens of a sentence that repeats an earlier one."""
-        keys = hash_ranges(self.column("word"), self.sentences.start, self.sentences.end)
+        keys = hash_ranges(self.lookup("word"), self.sentences.start, self.sentences.end)
         first = np.zeros(len(keys), bool)
         first[np.unique(keys, return_index=True)[1]] = True
         return first[self.sentence]

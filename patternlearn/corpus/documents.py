@@ -32,6 +32,8 @@ class Reading:
     """One line for each thing that was left out, with its place and the reason."""
     columns: list[str] = field(default_factory=list)
     """The names of the columns or fields that could hold the text."""
+    text_columns: list[str] = field(default_factory=list)
+    """Those that did, in the last file."""
     is_plain: bool = False
     """Whether any file was plain text, which can be split in several ways."""
 
@@ -39,6 +41,7 @@ class Reading:
         self.documents += other.documents
         self.skipped += other.skipped
         self.columns += [name for name in other.columns if name not in self.columns]
+        self.text_columns = other.text_columns
         self.is_plain |= other.is_plain
 
 

@@ -21,6 +21,7 @@ NO_ENCODER = "none"
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 _MAX_PIECES = 32
 _TEXTS_A_TASK = 250
+_MOST_PASSING = 100_000
 
 
 def locate_encoder(name: str, progress: Progress = silent, *, may_download: bool = False) -> list[Path]:
@@ -83,36 +84,34 @@ _encoder = cache(_Encoder)
 class Embeddings:
     """Unit vectors of texts. Each is computed once, and kept in the cache."""
 
-    def __init__(self, encoder: str, cache: Cache = Cache()) -> None:
-        self.encoder = encoder
+    def __init__(self, encoder: str, cache: Cache = Cache(), *, is_passing: bool = False) -> None:
+        """For text that is only passing through, nothing is stored, and no more than so many are remembered."""
+        self.encoder, self._is_passing = encoder, is_passing
         self._cache = cache
         self._name = f"embeddings-{hashlib.sha256(encoder.encode()).hexdigest()[:12]}"
         self._rows: dict[str, int] = {}
         self._vectors: Floats | None = None
+        self._stored = 0
 
     def of(self, texts: Sequence[str], progress: Progress = silent) -> Floats:
         if self.encoder == NO_ENCODER:
             return np.zeros((len(texts), 0), np.float32)
+        if self._is_passing and len(self._rows) > self._stored + _MOST_PASSING:
+            self._rows, self._vectors = {}, None
         self._load()
         new = [text for text in dict.fromkeys([*texts, ""]) if text not in self._rows]
         if new or self._vectors is None:
             known = [] if self._vectors is None else [self._vectors]
             self._vectors = np.concatenate([*known, *self._compute(new, progress)])
             self._rows.update(zip(new, range(len(self._rows), len(self._vectors)), strict=True))
-            self._cache.save(self._name, {"texts": pack_text(list(self._rows)), "vectors": self._vectors})
+            if not self._is_passing:
+                self._cache.save(self._name, {"texts": pack_text(list(self._rows)), "vectors": self._vectors})
         return self._vectors[[self._rows[text] for text in texts]].astype(np.float32)
-
-    def in_memory(self) -> "Embeddings":
-        """A copy that stores nothing more, so that text which is only passing through leaves no trace."""
-        self._load()
-        copy = Embeddings(self.encoder)
-        copy._rows, copy._vectors = dict(self._rows), self._vectors
-        return copy
 
     def _load(self) -> None:
         if self._vectors is None and (stored := self._cache.load(self._name)):
             self._rows = {text: row for row, text in enumerate(unpack_text(stored["texts"]))}
-            self._vectors = stored["vectors"]
+            self._vectors, self._stored = stored["vectors"], len(self._rows)
 
     def _compute(self, texts: list[str], progress: Progress) -> list[Floats]:
         locate_encoder(self.encoder, progress)

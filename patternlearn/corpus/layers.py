@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict
 from functools import cached_property
 
 import numpy as np
 
-from patternlearn.cache import Arrays, Cache
+from patternlearn.arrays import Bools
+from patternlearn.cache import Cache
 from patternlearn.corpus.bonds import PHRASES_VERSION, Bonds
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document
@@ -101,32 +103,31 @@ class Layers:
         return PhraseFinder(self.corpus, fuzzy=False)
 
     def __getitem__(self, name: str) -> Spans:
-        if name not in self._found:
-            self._found[name] = self._find(name).distinct()
+        if name in self._word_lists and name not in self._found:
+            self._found[name] = self._finder.find(PhraseTrie(self._word_lists[name])).spans.distinct()
+        elif name not in self._found:
+            if name not in BUILT_IN:
+                raise InputError(f"There is no layer @{name}. The layers are: {', '.join(self.names)}.")
+            stored = f"layer-{self._version}-{PHRASES_VERSION}-{name}"
+            self._found[name] = Spans(**self._cache.get(stored, lambda: asdict(self._built_in(name).distinct())))
         return self._found[name]
 
-    def _phrases(self) -> Arrays:
-        spans = Bonds(self.corpus, self.__getitem__, use_counts=False).phrases()
-        return {"start": spans.start, "end": spans.end}
-
-    def _find(self, name: str) -> Spans:
-        if name in self._word_lists:
-            return self._finder.find(PhraseTrie(self._word_lists[name])).spans
+    def _built_in(self, name: str) -> Spans:
         if name == "phrase":
-            return Spans(**self._cache.get(f"phrases-{self._version}-{PHRASES_VERSION}", self._phrases))
+            return Bonds(self.corpus, self.__getitem__, use_counts=False).phrases()
         if name in _RULES:
             return _RULES[name](self.corpus)
-        if name not in GAZETTEERS:
-            raise InputError(f"There is no layer @{name}. The layers are: {', '.join(self.names)}.")
         spans = self._finder.find(gazetteer(name)).spans
-        return (
-            spans[self.corpus.where(lambda form: form.spelling[0].isupper())[spans.start]] if name in _PROPER else spans
-        )
+        return spans[self._is_capital[spans.start]] if name in _PROPER else spans
+
+    @cached_property
+    def _is_capital(self) -> Bools:
+        return self.corpus.where(lambda form: form.spelling[0].isupper())
 
 
-def given_places(documents: Sequence[Document]) -> Iterator[tuple[str, tuple[int, int, int]]]:
+def given_places(documents: Iterable[tuple[int, Document]]) -> Iterator[tuple[str, tuple[int, int, int]]]:
     """Each span in a document's field `layers`: its layer, and its document and offsets."""
-    for number, document in enumerate(documents):
+    for number, document in documents:
         for span in layers if isinstance(layers := document.columns.get("layers"), list) else ():
             match span:
                 case {"start": int(start), "end": int(end), "label": str(name)} if (
@@ -135,8 +136,10 @@ def given_places(documents: Sequence[Document]) -> Iterator[tuple[str, tuple[int
                     yield name, (number, start, end)
 
 
-def given_layers(corpus: Corpus, documents: Sequence[Document], names: Iterable[str] = ()) -> dict[str, Spans]:
-    """The layers that came with the text. Those in `names` may be empty."""
+def given_layers(
+    corpus: Corpus, documents: Iterable[tuple[int, Document]], names: Iterable[str] = ()
+) -> dict[str, Spans]:
+    """The layers that came with the documents at these positions. Those in `names` may be empty."""
     places: dict[str, list[tuple[int, int, int]]] = {name: [] for name in names}
     for name, place in given_places(documents):
         places.setdefault(name, []).append(place)

@@ -47,6 +47,7 @@ class PhraseTrie:
     """Distinct term keys, ready to be matched against any corpus."""
 
     def __init__(self, keys: Sequence[str]) -> None:
+        self.keys = keys
         self.words: dict[str, int] = {}
         children: dict[int, int] = {}
         last_nodes = []

@@ -2,19 +2,22 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 
-from patternlearn.cache import Arrays, Cache
+from patternlearn.cache import Arrays, Cache, pack_text, unpack_text
 from patternlearn.corpus.annotation import annotate, language_of
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.models import BLANK_PREFIX, locate_pipeline
 from patternlearn.progress import Progress, silent
+from patternlearn.workers import map_shards
 
 ANNOTATION_VERSION = 1
 """Raise this when tokens, tags or sentences change, so that stored shards are made again."""
 
 SHARD_CHARACTERS = 150_000
-_SHARDS_WORTH_A_POOL = 4
+_SHARDS_WORTH_A_POOL = 12
+_JOINED = "joined"
 
 
 def split_into_shards(texts: Iterable[str]) -> Iterator[list[str]]:
@@ -36,39 +39,38 @@ def shard_name(texts: Sequence[str], pipeline: str) -> str:
     return f"shard-{digest.hexdigest()[:20]}"
 
 
-def annotate_shards(shards: Iterable[list[str]], pipeline: str) -> Iterator[Corpus]:
-    """Each shard's corpus, in order. Only a few shards are in memory at a time."""
-    shards = iter(shards)
-    first = list(islice(shards, _SHARDS_WORTH_A_POOL))
-    if len(first) < _SHARDS_WORTH_A_POOL or pipeline.startswith(BLANK_PREFIX):
-        yield from (annotate(texts, pipeline) for texts in chain(first, shards))
-        return
-    from joblib import Parallel, delayed
-
-    locate_pipeline(pipeline)
-    jobs = (delayed(_annotate_apart)(texts, pipeline) for texts in chain(first, shards))
-    for texts, arrays in Parallel(n_jobs=-1, return_as="generator", batch_size=1, idle_worker_timeout=2)(jobs):
-        yield Corpus.from_arrays(language_of(pipeline), texts, arrays)
+def _annotate_shard(texts: list[str], pipeline: str) -> Arrays:
+    return annotate(texts, pipeline).to_arrays()
 
 
-def _annotate_apart(texts: list[str], pipeline: str) -> tuple[list[str], Arrays]:
-    return texts, annotate(texts, pipeline).to_arrays()
-
-
-def index_corpus(texts: Sequence[str], pipeline: str, cache: Cache, progress: Progress = silent) -> Corpus:
+def index_corpus(
+    texts: Sequence[str], pipeline: str, cache: Cache, progress: Progress = silent, scheduler: str | None = None
+) -> Corpus:
     """The annotated corpus. Shards are stored as they finish, so an interrupted run resumes."""
-    shards = list(split_into_shards(texts))
+    shards, language = list(split_into_shards(texts)), language_of(pipeline)
     names = [shard_name(shard, pipeline) for shard in shards]
-    done = {
-        number: Corpus.from_arrays(language_of(pipeline), shards[number], arrays)
-        for number, name in enumerate(names)
-        if (arrays := cache.load(name)) is not None
-    }
-    if missing := [number for number in range(len(shards)) if number not in done]:
-        locate_pipeline(pipeline, progress)
-        progress("Tagging", len(done), len(shards))
-        for number, shard in zip(missing, annotate_shards((shards[n] for n in missing), pipeline), strict=True):
-            cache.save(names[number], shard.to_arrays())
-            done[number] = shard
-            progress("Tagging", len(done), len(shards))
-    return Corpus.concatenate([done[number] for number in range(len(shards))])
+    # Joining shards takes longer than loading them joined. The last is left out, since added text changes it.
+    parts, joined = [], 0
+    if (stored := cache.load(_JOINED)) and (known := unpack_text(stored.pop("shards"))) == names[: len(known)]:
+        joined = len(known)
+        parts.append(Corpus.from_arrays(language, list(chain(*shards[:joined])), stored))
+    done = {number: arrays for number in range(joined, len(shards)) if (arrays := cache.load(names[number]))}
+    if missing := [number for number in range(joined, len(shards)) if number not in done]:
+        if not scheduler:
+            locate_pipeline(pipeline, progress)
+        progress("Tagging", len(shards) - len(missing), len(shards))
+        tagged = map_shards(
+            partial(_annotate_shard, pipeline=pipeline),
+            (shards[number] for number in missing),
+            worth_a_pool=len(missing) + 1 if pipeline.startswith(BLANK_PREFIX) else _SHARDS_WORTH_A_POOL,
+            scheduler=scheduler,
+        )
+        for number, (_, arrays) in zip(missing, tagged, strict=True):
+            cache.save(names[number], arrays)
+            done[number] = arrays
+            progress("Tagging", joined + len(done), len(shards))
+    rest = (Corpus.from_arrays(language, shards[number], done.pop(number)) for number in range(joined, len(shards)))
+    if (more := len(shards) - 1 - joined) >= _SHARDS_WORTH_A_POOL:
+        parts = [Corpus.concatenate(chain(parts, islice(rest, more)))]
+        cache.save(_JOINED, parts[0].to_arrays() | {"shards": pack_text(names[:-1])})
+    return Corpus.concatenate(chain(parts, rest))

@@ -4,15 +4,28 @@ A cue is a hash of readable facts, such as "the word before is `mr`". It is the 
 """
 
 import zlib
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, partial
+from typing import cast
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from patternlearn.arrays import Bools, Floats, Ints, find_sorted, hash_ranges, ints, mix, ranges
+from patternlearn.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Symbols,
+    batches,
+    find_sorted,
+    hash_ranges,
+    ints,
+    mix,
+    number_keys,
+    ranges,
+)
 from patternlearn.corpus.abbreviations import find_definitions
-from patternlearn.corpus.columns import Corpus, Form
+from patternlearn.corpus.columns import Corpus, Form, Lookup
 from patternlearn.corpus.language import general_frequencies
 from patternlearn.corpus.layers import Layers
 from patternlearn.corpus.spans import Spans
@@ -26,28 +39,33 @@ _MAX_STOP_WORDS = 2
 
 
 def stable_hashes(values: Iterable[str]) -> Ints:
-    return ints(zlib.crc32(value.encode()) for value in values)
+    return ints(map(zlib.crc32, map(str.encode, values)))
 
 
 def possible_spans(corpus: Corpus) -> Spans:
     """Stretches that begin and end with a content word, and hold few stop words and no loose punctuation."""
+    return Spans.concatenate(possible_spans_in_batches(corpus))
+
+
+def possible_spans_in_batches(corpus: Corpus) -> Iterator[Spans]:
     glued = corpus.gap == Gap.NONE
     mark = corpus.where(lambda form: not form.word[-1].isalnum() and not form.word[0].isalnum())
     blocks = mark & ~glued & ~np.roll(glued, -1) & corpus.where(lambda form: form.word != "&")
     blocks |= corpus.where(lambda form: form.word in ',;:"!?') & ~np.roll(glued, -1)
     closes = ~corpus.is_stop | glued & corpus.where(lambda form: form.word in (".", ")", "+"))
     closes |= corpus.where(lambda form: form.word == "'s")
-    start = np.flatnonzero(~corpus.is_stop)
-    stops = np.zeros(len(start), int)
-    found = []
-    for size in range(1, MAX_TOKENS + 1):
-        found.append(Spans(start, start + size)[closes[start + size - 1]])
-        going = ~corpus.breaks[start + size]
-        start, stops = start[going], stops[going]
-        stops = stops + (corpus.is_stop & ~mark)[start + size]
-        going = ~blocks[start + size] & (stops <= _MAX_STOP_WORDS)
-        start, stops = start[going], stops[going]
-    return Spans.concatenate(found).distinct()
+    is_stop_word, openings = corpus.is_stop & ~mark, np.flatnonzero(~corpus.is_stop)
+    for batch in batches(len(openings)):
+        start, found = openings[batch], []
+        stops = np.zeros(len(start), int)
+        for size in range(1, MAX_TOKENS + 1):
+            found.append(Spans(start, start + size)[closes[start + size - 1]])
+            going = ~corpus.breaks[start + size]
+            start, stops = start[going], stops[going]
+            stops = stops + is_stop_word[start + size]
+            going = ~blocks[start + size] & (stops <= _MAX_STOP_WORDS)
+            start, stops = start[going], stops[going]
+        yield Spans.concatenate(found).distinct()
 
 
 def combined(*columns: Ints | Bools) -> Ints:
@@ -64,7 +82,7 @@ class Cues:
         self.layers = layers
         self.layer_names = layer_names
         self.corpus = layers.corpus
-        self._columns: dict[str, Ints] = {}
+        self._columns: dict[str, Lookup] = {}
 
     @cached_property
     def _traits(self) -> dict[str, Callable[[Form], str]]:
@@ -83,16 +101,15 @@ class Cues:
             "size": lambda form: str(min(len(form.word), 6)),
         }
 
-    def column(self, trait: str) -> Ints:
+    def column(self, trait: str) -> Lookup:
         """A trait of every token."""
         if trait not in self._columns:
-            self._columns[trait] = stable_hashes(map(self._traits[trait], self.corpus.forms))[self.corpus.form]
+            self._columns[trait] = Lookup(stable_hashes(map(self._traits[trait], self.corpus.forms)), self.corpus.form)
         return self._columns[trait]
 
     def term_hashes(self, spans: Spans) -> Ints:
         return hash_ranges(self.column("word"), spans.start, spans.end)
 
-    @cached_property
     def _in_layers(self) -> Ints:
         """For each token, a bit for each layer that covers it."""
         bits = np.zeros(len(self.corpus), np.int64)
@@ -110,7 +127,7 @@ class Cues:
         small = sentences.count(corpus.where(lambda form: form.spelling[0].islower()))
         figures = sentences.count(corpus.where(lambda form: form.spelling[0].isdigit()))
         kind: Ints = np.minimum(small, 2) * 4 + np.minimum(8 * figures // (sentences.end - sentences.start), 3)
-        return kind[corpus.sentence]
+        return kind
 
     def neighbour(self, spans: Spans, offset: int) -> Ints:
         """The token so far before (negative) or after each span, or -1 beyond its sentence."""
@@ -119,65 +136,81 @@ class Cues:
         token = (edge + offset).clip(0, len(sentence) - 1)
         return np.where((token == edge + offset) & (sentence[token] == sentence[edge]), token, -1)
 
+    def _at(self, spans: Spans) -> Callable[[Symbols, int], Ints]:
+        """From a column and an offset to its value beside each span, or -1."""
+        beside = cache(partial(self.neighbour, spans))
+
+        def at(values: Symbols, offset: int) -> Ints:
+            return np.where(beside(offset) >= 0, values[beside(offset)], -1)
+
+        return cast(Callable[[Symbols, int], Ints], cache(at))
+
+    @cached_property
+    def _layer_column(self) -> Symbols:
+        kinds, kind = number_keys(bits := self._in_layers())
+        return Lookup(bits[kinds], kind)
+
+    def of_context(self, spans: Spans) -> dict[str, Ints]:
+        """The cues that look only at a span's neighbours."""
+        at, lemma, shape, layers = self._at(spans), self.column("lemma"), self.column("shape"), self._layer_column
+        cues = {"both lemmas": combined(at(lemma, -1), at(lemma, 1))}
+        for name, side in (("left", -1), ("right", 1)):
+            cues |= {
+                f"{name} lemma": at(lemma, side),
+                f"{name} lemmas": combined(at(lemma, side), at(lemma, 2 * side)),
+                f"{name} second lemma": at(lemma, 2 * side),
+                f"{name} shapes": combined(*(at(shape, n * side) for n in (1, 2, 3)), spans.end - spans.start == 1),
+                f"{name} layers": combined(at(layers, side), at(shape, side), at(layers, 2 * side)),
+            }
+        return cues
+
+    def of_head(self, spans: Spans) -> dict[str, Ints]:
+        """The cues that look only at a span's last word."""
+        traits = {"head": "lemma"} | {f"suffix{n}": f"suffix{n}" for n in (2, 3, 4, 6)} | {"last prefix": "prefix"}
+        return {name: self.column(trait)[spans.end - 1] for name, trait in traits.items()}
+
     def of(self, spans: Spans) -> dict[str, Ints]:
-        corpus, column = self.corpus, self.column
+        corpus, column, at = self.corpus, self.column, self._at(spans)
         first, last, size = spans.start, spans.end - 1, spans.end - spans.start
         single = size == 1
-        beside = {offset: self.neighbour(spans, offset) for offset in (-3, -2, -1, 1, 2, 3)}
 
-        def at(values: Ints, offset: int) -> Ints:
-            return np.where(beside[offset] >= 0, values[beside[offset]], -1)
-
-        def whole(values: Ints) -> Ints:
+        def whole(values: Symbols) -> Ints:
             return hash_ranges(values, spans.start, spans.end)
 
-        lemma, tag, shape, layers = column("lemma"), column("tag"), column("shape"), self._in_layers
-        glued = corpus.gap == Gap.NONE
-        shapes, kind = whole(shape), self._sentence_kind[first]
+        lemma, tag, shape, layers = column("lemma"), column("tag"), column("shape"), self._layer_column
+        shapes, kind = whole(shape), self._sentence_kind[corpus.sentence[first]]
         exact = combined(*(self.layers[name].rows_of(spans) >= 0 for name in self.layer_names))
         cues = {
             "length": size,
             "shapes": shapes,
-            "shapes in sentence": combined(shapes, kind, beside[-1] < 0),
+            "shapes in sentence": combined(shapes, kind, self.neighbour(spans, -1) < 0),
             "tags": whole(tag),
             "layers": exact,
             "layers in sentence": combined(exact, kind),
             "layers inside": whole(layers),
-            "rarities": whole(mix(column("rarity"), shape)),
+            "rarities": whole(Lookup(mix(column("rarity").of_form, shape.of_form), corpus.form)),
             "size": combined(shapes, column("size")[last]),
-            "head": lemma[last],
             "first": combined(lemma[first], single),
             "head word": combined(column("word")[last], single),
             "first prefix": column("prefix")[first],
-            "last prefix": column("prefix")[last],
             "first suffix": combined(column("suffix3")[first], single),
             "first look": combined(tag[first], shape[first], single),
             "last look": combined(tag[last], shape[last], single),
             "first layers": combined(layers[first], np.minimum(size, 3)),
             "last layers": combined(layers[last], np.minimum(size, 3)),
-            "both lemmas": combined(at(lemma, -1), at(lemma, 1)),
             "both shapes": combined(at(shape, -1), shapes, at(shape, 1)),
         }
-        cues |= {f"suffix{n}": column(f"suffix{n}")[last] for n in (2, 3, 4, 6)}
-        for name, side, edge, joint in (
-            ("left", -1, first, glued[first]),
-            ("right", 1, last, np.roll(glued, -1)[last]),
-        ):
-            near, far = at(lemma, side), at(lemma, 2 * side)
+        for name, side, edge, after in (("left", -1, first, first), ("right", 1, last, spans.end)):
+            near, joint = at(lemma, side), corpus.gap.take(after, mode="wrap") == Gap.NONE
             cues |= {
-                f"{name} lemma": near,
-                f"{name} second lemma": far,
-                f"{name} lemmas": combined(near, far),
                 f"{name} lemma and shape": combined(near, shape[edge], joint),
                 f"{name} lemma and layers": combined(near, exact),
                 f"{name} joint": combined(at(tag, side), at(shape, side), tag[edge], shape[edge], joint),
                 f"{name} bigram": combined(near, lemma[edge]),
                 f"{name} tags": combined(at(tag, side), at(tag, 2 * side)),
-                f"{name} shapes": combined(*(at(shape, n * side) for n in (1, 2, 3)), single),
-                f"{name} layers": combined(at(layers, side), at(shape, side), at(layers, 2 * side)),
                 f"{name} suffix": combined(at(column("suffix3"), side), shape[edge]),
             }
-        return cues | self._in_document(spans, single, exact)
+        return cues | self.of_head(spans) | self.of_context(spans) | self._in_document(spans, single, exact)
 
     def _in_document(self, spans: Spans, single: Bools, exact: Ints) -> dict[str, Ints]:
         """What the rest of its document does with the span's first and last word."""
@@ -202,14 +235,14 @@ class Cues:
         places = corpus.document_of(np.arange(len(corpus))) << 32 | corpus.column("spelling")
         single = short.end - short.start == 1
         defined, first = np.unique(places[short.start[single]], return_index=True)
-        return np.append(long.end[single][first] - 1, -1)[find_sorted(defined, places)]
+        return np.append(long.end[single][first] - 1, -1).astype(np.int32)[find_sorted(defined, places)]
 
     @cached_property
     def _usage(self) -> Ints:
         """For each token, bits for how its document uses the word: in lower case, as a name, or in a longer one."""
         corpus = self.corpus
         document = corpus.document_of(np.arange(len(corpus)))
-        _, word = np.unique(document << 32 | corpus.column("word"), return_inverse=True)
+        _, word = number_keys(document << 32 | corpus.column("word"))
         names = self.layers["name"]
         title = corpus.where(lambda form: form.shape.startswith("Xx"))
         longer = names[(names.end - names.start > 1) & title[names.end - 1]]
@@ -222,7 +255,7 @@ class Cues:
             longer.end[np.isin(longer.end - 2, given)] - 1,
             longer.start[np.isin(longer.end - 1, self.layers["organisation_word"].start)],
         ]
-        bits = np.zeros(len(corpus), np.int64)
+        bits = np.zeros(len(corpus), np.int8)
         for number, tokens in enumerate(places):
             bits[word[tokens]] |= 1 << number
         return bits[word]
@@ -234,14 +267,15 @@ class Cues:
 
     def word_roles(self, spans: Spans) -> list[csr_array]:
         """Spans × words, for each of the `ROLES`."""
-        word = self.corpus.column("word")
+        word = self.corpus.lookup("word")
         shape = len(spans), len(self.corpus.attribute("word").values)
         rows = np.arange(len(spans))
         size = spans.end - spans.start
 
         def role(row: Ints, token: Ints, weight: Floats | Bools) -> csr_array:
             used = (token >= 0) & (weight > 0)
-            return csr_array((weight[used].astype(np.float32), (row[used], word[token[used]])), shape=shape)
+            bounds = np.append(0, np.cumsum(np.bincount(row[used], minlength=len(spans))))
+            return csr_array((weight[used].astype(np.float32), word[token[used]], bounds), shape=shape)
 
         inner_row, inner = ranges(spans.start, spans.end)
         one = np.ones(len(spans))

@@ -12,7 +12,8 @@ from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.encoder import Embeddings
 from patternlearn.corpus.spans import Spans
 from patternlearn.estimation.cues import ROLES, Cues
-from patternlearn.estimation.model import Inputs, LinearModel, softmax
+from patternlearn.estimation.descent import softmax
+from patternlearn.estimation.model import Inputs, LinearModel
 from patternlearn.progress import Progress, silent
 
 _SPANS_A_BATCH = 50_000

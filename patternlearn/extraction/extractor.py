@@ -11,9 +11,9 @@ from patternlearn.corpus.language import common_words
 from patternlearn.corpus.phrases import Fit
 from patternlearn.corpus.spans import Spans
 from patternlearn.estimation.cues import Cues, possible_spans
+from patternlearn.estimation.descent import row_max, softmax
 from patternlearn.estimation.estimator import Estimator, Scene
 from patternlearn.estimation.learned import Learned
-from patternlearn.estimation.model import softmax
 from patternlearn.estimation.spreading import echoes
 from patternlearn.extraction.claims import Claims
 from patternlearn.extraction.found import Found
@@ -205,7 +205,7 @@ class Extractor:
         best = best[run_starts(cell[best])]
         logits.reshape(-1)[cell[best]] += _RULE_BONUS
         shares = softmax(logits)
-        rows = np.flatnonzero(shares[:, 1:].max(axis=1) >= least)
+        rows = np.flatnonzero(row_max(shares[:, 1:]) >= least)
         chosen = shares[rows, 1:].argmax(axis=1) + 1
         numbers = ints(map(self.rules.labels.index, estimator.labels))
         weighed = Claims.of(spans[rows], numbers[chosen - 1], shares[rows, chosen], "")

@@ -9,6 +9,7 @@ from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document
 from patternlearn.corpus.encoder import Embeddings
 from patternlearn.corpus.layers import BUILT_IN, Layers, given_layers
+from patternlearn.corpus.phrases import PhraseTrie
 from patternlearn.estimation.estimator import word_vectors
 from patternlearn.estimation.learned import Learned
 from patternlearn.extraction.claims import Claims
@@ -43,22 +44,28 @@ class Ruleset:
         return used - {*BUILT_IN, *self.rules.word_lists}
 
     @cached_property
-    def _main_terms(self) -> dict[str, tuple[str, Mapping[str, str]]]:
+    def main_terms(self) -> dict[str, tuple[str, Mapping[str, str]]]:
         terms = self.rules.terms
         return {
             term_rule(term.text): (terms.get(term.group, term).text, self.rules.columns_of(term))
             for term in terms.values()
         }
 
+    @cached_property
+    def _phrases(self) -> PhraseTrie:
+        return PhraseTrie(sorted(self.rules.keys()))
+
     def find(self, corpus: Corpus, documents: Sequence[Document], embeddings: Callable[[str], Embeddings]) -> Found:
         """A document's spans depend on it alone, so text can come in any batches."""
         claims = Claims.concatenate([])
         if len(corpus):
-            layers = Layers(corpus, self.rules.word_lists, given_layers(corpus, documents, self._given_layers))
-            labeller = Labeller(corpus, fuzzy=self.fuzzy)
+            layers = Layers(
+                corpus, self.rules.word_lists, given_layers(corpus, enumerate(documents), self._given_layers)
+            )
+            labeller = Labeller(corpus, fuzzy=self.fuzzy, known=self._phrases)
             claims = (
                 Extractor(self.rules, labeller, Matcher(corpus, layers), self.common_words)
                 .find(self.settings, self.learned, lambda encoder: word_vectors(corpus, embeddings(encoder)))
                 .claims
             )
-        return Found(corpus, self.rules.labels, claims, self._main_terms)
+        return Found(corpus, self.rules.labels, claims, self.main_terms)

@@ -54,7 +54,8 @@ class Labelling:
 class Labeller:
     """Looks each term up once, however often the lexicon changes."""
 
-    def __init__(self, corpus: Corpus, *, fuzzy: bool) -> None:
+    def __init__(self, corpus: Corpus, *, fuzzy: bool, known: PhraseTrie | None = None) -> None:
+        """`known` spares a large lexicon from being prepared again for each corpus."""
         self.corpus = corpus
         self._finder = PhraseFinder(corpus, fuzzy=fuzzy)
         self._seen: set[str] = set()
@@ -62,6 +63,8 @@ class Labeller:
         self._numbers: dict[str, int] = {}
         self._matches = PhraseMatches.concatenate([])
         self._last: tuple[object, Labelling] | None = None
+        if known:
+            self._look_up(known)
 
     def spans_if_accepted(self, rules: Rules, key: str, label: str) -> Spans:
         trial = rules.copy()
@@ -77,7 +80,8 @@ class Labeller:
         return self._last[1]
 
     def _label(self, rules: Rules) -> Labelling:
-        self._look_up(rules.terms.keys() | rules.dropped_terms | {key for _, key in rules.rejected_terms})
+        if new := rules.keys() - self._seen:
+            self._look_up(PhraseTrie(sorted(new)))
         numbers = {name: number for number, name in enumerate([*rules.labels, NO_LABEL])}
         label_of = ints(numbers[term.label] if (term := rules.terms.get(key)) else -1 for key in self._keys)
         matches = self._matches.take(np.flatnonzero(label_of[self._matches.phrase] >= 0))
@@ -105,11 +109,9 @@ class Labeller:
             dropped.spans.distinct(),
         )
 
-    def _look_up(self, keys: set[str]) -> None:
-        if not (new := sorted(keys - self._seen)):
-            return
+    def _look_up(self, trie: PhraseTrie) -> None:
+        new, found = trie.keys, self._finder.find(trie)
         self._seen.update(new)
-        found = self._finder.find(PhraseTrie(new))
         # Only terms that occur get a number, so a large dictionary costs little from here on.
         present, renumbered = np.unique(found.phrase, return_inverse=True)
         self._matches = PhraseMatches.concatenate([self._matches, found._replace(phrase=renumbered + len(self._keys))])

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from itertools import repeat
 
 import numpy as np
 
-from patternlearn.arrays import Bools, Ints, ints, join
+from patternlearn.arrays import Bools, Ints, Postings, ints, join
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.layers import Layers
 from patternlearn.corpus.spans import Spans, runs
@@ -69,7 +68,7 @@ class Matcher:
         self.corpus = corpus
         self.layers = layers or Layers(corpus)
         self._labelled: Mapping[str, Spans] = {}
-        self._latest: tuple[Spans, Ints] | None = None
+        self._latest: tuple[Spans, Postings | None] | None = None
         self._fixed: dict[Element, TokenSet | SpanSet] = {}
         self._label_dependent: dict[Element, TokenSet | SpanSet] = {}
 
@@ -155,26 +154,29 @@ class Matcher:
             )
         spans = layers[0]
         for layer in layers[1:]:
-            spans = spans[layer.rows_of(spans) >= 0]
+            smaller, larger = sorted((spans, layer), key=len)
+            spans = smaller[larger.rows_of(smaller) >= 0]
         if tests:
-            spans = spans[np.flatnonzero(forms[self._last_forms(spans)])]
+            spans = spans[self._ending_in(spans, forms)]
         if any(kind not in ("label", "layer", "head") for kind, _ in element.constraints):
             spans = spans[spans.end - spans.start == 1]
         return SpanSet(spans)
 
-    def _last_forms(self, spans: Spans) -> Ints:
-        """Remembered for the latest spans, since hundreds of rules in a row ask about `@phrase`."""
+    def _ending_in(self, spans: Spans, forms: Bools) -> Ints:
+        """The rows of the spans whose last token has one of these forms."""
         if self._latest is None or self._latest[0] is not spans:
-            self._latest = spans, self.corpus.form[spans.end - 1]
-        return self._latest[1]
+            self._latest = spans, None
+            return np.flatnonzero(forms[self.corpus.form[spans.end - 1]])
+        # Hundreds of rules in a row ask about `@phrase`, so spans that are asked about again get an index.
+        postings = self._latest[1] or Postings(self.corpus.form[spans.end - 1], len(forms))
+        self._latest = spans, postings
+        return np.sort(postings.rows(np.flatnonzero(forms)))
 
     def _forms(self, constraint: Constraint) -> Bools:
         kind, value = constraint
         kind = "word" if kind == "head" else kind
         if kind in ("prefix", "suffix"):
-            has_affix = str.startswith if kind == "prefix" else str.endswith
-            words = self.corpus.attribute("word")
-            return np.fromiter(map(has_affix, words.values, repeat(value.lower())), bool)[words.of_form]
+            return self.corpus.attribute("word").with_affix(value.lower(), at_end=kind == "suffix")
         if kind in ("word", "lemma"):
             value = normal_word(value if kind == "word" else value.lower(), self.corpus.language)
         attribute = self.corpus.attribute(kind)

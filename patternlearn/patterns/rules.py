@@ -86,6 +86,10 @@ class Rules:
                     new.rejected_patterns.add((name, changed))
         return new
 
+    def keys(self) -> set[str]:
+        """Of every term that bears on labelling."""
+        return self.terms.keys() | self.dropped_terms | {key for _, key in self.rejected_terms}
+
     def columns_of(self, term: Term) -> Mapping[str, str]:
         return self.columns.get(term.key) or self.columns.get(term.group) or {}
 

@@ -37,12 +37,13 @@ from patternlearn.project.lookup import find_item, step_items
 from patternlearn.project.probes import Probes
 from patternlearn.project.progress_report import Answer, RoundFigures, answers, round_figures, warnings
 from patternlearn.project.repairs import Repairs
-from patternlearn.project.rounds import next_step, run_generalisation, run_unattended, undecided
+from patternlearn.project.rounds import next_step, pending, run_generalisation, run_unattended, undecided
 from patternlearn.project.seeding import KeyedSeed, SeedHits, seed_hits, seeds_event
 from patternlearn.project.settings import Settings
 from patternlearn.project.simulation import CuratorPoint, simulate
 from patternlearn.project.state import Step
 from patternlearn.project.store import Event
+from patternlearn.project.workspace import Workspace
 from patternlearn.readers.files import Source, open_file
 
 
@@ -64,12 +65,16 @@ class Project(Repairs, Probes, Comparing, Assessing, Exporting):
         *,
         settings: Settings | str = "default",
         pipeline: str = ENGLISH,
+        resume: bool = False,
         progress: Progress = silent,
     ) -> Self:
-        """Store a new project. `settings` may name a preset. Indexing waits for `index` or for the first use."""
+        """Store a new project. `settings` may name a preset. Indexing waits for `index` or for the first use.
+
+        With `resume`, a project that the same call made, and whose indexing was interrupted, is opened instead.
+        """
         given = list(as_documents(documents))
         chosen = Settings.preset(settings) if isinstance(settings, str) else settings
-        create_folder(Path(folder), given, seeds, chosen, pipeline, progress)
+        create_folder(Path(folder), given, seeds, chosen, pipeline, progress, resume=resume)
         return cls(folder)
 
     @classmethod
@@ -91,9 +96,27 @@ class Project(Repairs, Probes, Comparing, Assessing, Exporting):
 
     # The corpus
 
-    def index(self, progress: Progress = silent) -> None:
-        """Tag and index the text, going on from where an earlier call stopped."""
-        self._space.index(progress)
+    def index(self, progress: Progress = silent, *, scheduler: str | None = None) -> None:
+        """Tag and index the text, going on from where an earlier call stopped. `scheduler` is a Dask address."""
+        self._space.index(progress, scheduler)
+
+    def first_part(self) -> Self:
+        """The same project, learning from its first pages alone. It is ready in seconds, and shares all decisions."""
+        part = type(self)(self.folder)
+        part._space = Workspace(self.folder, first_part=True)
+        return part
+
+    def prepare(self, progress: Progress = silent) -> None:
+        """`index`; but in a large new project, first take a step on the first part, for a person to begin with."""
+        if self._space.is_large and self.terms() and not self.steps:
+            (first := self.first_part()).index(progress)
+            first.advance(after=0)
+            del first
+        self.index(progress)
+
+    def warm_up(self) -> None:
+        """Load the index, while other threads go on using the project."""
+        self._space.warm_up()
 
     @property
     def pipeline(self) -> str:
@@ -120,7 +143,7 @@ class Project(Repairs, Probes, Comparing, Assessing, Exporting):
 
     def text(self, document: int) -> str:
         """The text of the document at this position, as examples refer to it."""
-        return self._space.corpus().texts[document]
+        return self._space.text(document)
 
     def set_background(self, documents: Iterable[Document | str]) -> None:
         """Give the feature DN other text from the same field. Only its word counts are kept."""
@@ -205,6 +228,9 @@ class Project(Repairs, Probes, Comparing, Assessing, Exporting):
 
     def queue(self, limit: int | None = None) -> list[Item]:
         """The undecided items of the present step, best first in each label. Takes the next step if there are none."""
+        with self._space.transaction() as store:
+            if items := pending(self._space, store):
+                return items[:limit]
         self.index()
         with self._space.transaction(write=True) as store:
             return undecided(self._space, store)[:limit]
@@ -333,12 +359,16 @@ class Project(Repairs, Probes, Comparing, Assessing, Exporting):
             return numbers
 
     def extract(
-        self, documents: Iterable[Document | str] | None = None, *, rules_only: bool = False
+        self,
+        documents: Iterable[Document | str] | None = None,
+        *,
+        rules_only: bool = False,
+        scheduler: str | None = None,
     ) -> Iterator[tuple[Document, list[Span]]]:
         """Each document with its spans: of new text, a few shards at a time, or of the project's corpus."""
         if documents is None:
-            return find_in_corpus(self._space, None, rules_only)
-        return find_in_new_text(self._space, ruleset(self._space, rules_only), as_documents(documents))
+            return find_in_corpus(self._space, None, rules_only, scheduler)
+        return find_in_new_text(self._space, ruleset(self._space, rules_only), as_documents(documents), scheduler)
 
     def simulate(self, decisions: int = 200, progress: Progress = silent) -> list[CuratorPoint]:
         """F1 against the number of decisions, for a curator who answers from the gold spans. No rule changes."""

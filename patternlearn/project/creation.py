@@ -1,11 +1,13 @@
 """Making a project's folder: whole, or not at all."""
 
 import hashlib
+import json
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from patternlearn.corpus.annotation import check_language, language_of
 from patternlearn.corpus.documents import Document
@@ -15,7 +17,8 @@ from patternlearn.errors import InputError
 from patternlearn.progress import Progress
 from patternlearn.project.seeding import require_a_hit, seeds_event
 from patternlearn.project.settings import Settings
-from patternlearn.project.store import create_file, transaction
+from patternlearn.project.store import FILE_NAME, create_file, transaction
+from patternlearn.project.workspace import Workspace
 
 
 def corpus_version(texts: Iterable[str], earlier: str = "") -> str:
@@ -32,13 +35,16 @@ def create_folder(
     settings: Settings,
     pipeline: str,
     progress: Progress,
+    *,
+    resume: bool,
 ) -> None:
+    check_language(pipeline)
+    texts, seeded = [document.text for document in documents], seeds_event(seeds, language_of(pipeline))
+    if resume and _is_interrupted(folder, documents, pipeline, [settings.model_dump(), seeded]):
+        return
     _refuse_if_taken(folder)
-    texts = [document.text for document in documents]
     if not any(text.strip() for text in texts):
         raise InputError("There is no text. Give at least one document.")
-    check_language(pipeline)
-    seeded = seeds_event(seeds, language_of(pipeline))
     if seeded["terms"]:
         require_a_hit(texts, seeded["terms"], language_of(pipeline))
     locate_pipeline(pipeline, progress)
@@ -53,6 +59,15 @@ def create_folder(
             store.set_fact("corpus_version", corpus_version(texts))
             store.append("settings", settings.model_dump())
             store.append("seeds", seeded)
+
+
+def _is_interrupted(folder: Path, documents: Sequence[Document], pipeline: str, events: list[dict[str, Any]]) -> bool:
+    if not (folder / FILE_NAME).is_file() or (space := Workspace(folder)).is_indexed:
+        return False
+    stored = [event.data for event in space.log.events if event.kind != "background"]
+    return (space.pipeline, stored) == (pipeline, json.loads(json.dumps(events))) and [
+        (d.id, d.text, d.spans) for d in space.documents()
+    ] == [(d.id, d.text, d.spans) for d in documents]
 
 
 def _refuse_if_taken(folder: Path) -> None:

@@ -1,6 +1,6 @@
 """Applying a project's rules: to its own documents, and to new text."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -8,18 +8,19 @@ from itertools import islice
 import numpy as np
 
 from patternlearn.arrays import ints
+from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document
-from patternlearn.corpus.shards import split_into_shards
 from patternlearn.corpus.spans import Spans
 from patternlearn.extraction.claims import Claims
 from patternlearn.extraction.extractor import Extractor
 from patternlearn.extraction.found import Found
 from patternlearn.extraction.ruleset import Ruleset
-from patternlearn.extraction.streaming import SHARDS_A_BATCH, Result, Stream
+from patternlearn.extraction.streaming import BATCHES_WORTH_A_POOL, Result, Stream, in_batches
 from patternlearn.patterns.items import Item
 from patternlearn.patterns.parser import parse_pattern
 from patternlearn.project.state import State
 from patternlearn.project.workspace import Workspace
+from patternlearn.workers import map_shards
 
 
 def extractor(space: Workspace) -> Extractor:
@@ -59,15 +60,31 @@ def ruleset(space: Workspace, rules_only: bool = False) -> Ruleset:
     return made.without_weights() if rules_only else made
 
 
-def find_in_corpus(space: Workspace, numbers: Sequence[int] | None, rules_only: bool) -> Iterator[Result]:
+def _stream(space: Workspace, rules_only: bool) -> Stream:
+    space.state()
+    return space.part("stream", (space.log.last, rules_only), lambda: Stream(ruleset(space, rules_only), space.cache))
+
+
+def find_in_corpus(
+    space: Workspace, numbers: Sequence[int] | None, rules_only: bool, scheduler: str | None = None
+) -> Iterator[Result]:
     """The project's documents at these positions, or all."""
-    rules, documents = ruleset(space, rules_only), space.documents()
-    numbers = range(len(documents)) if numbers is None else numbers
-    shards, remaining = split_into_shards(documents[number].text for number in numbers), iter(numbers)
-    while batch := list(islice(remaining, sum(map(len, islice(shards, SHARDS_A_BATCH))))):
-        members = [documents[number] for number in batch]
+    stream, documents, corpus = _stream(space, rules_only), space.documents(), space.corpus()
+    remaining = iter(range(len(documents)) if numbers is None else numbers)
+    batches = in_batches(documents if numbers is None else (documents[number] for number in numbers))
+    positions: deque[list[int]] = deque()
+
+    def tasks() -> Iterator[tuple[Corpus, list[Document]]]:
+        for batch in batches:
+            positions.append(list(islice(remaining, len(batch))))
+            yield corpus.only(positions[-1]), batch
+
+    rules = stream.ruleset
+    for (part, members), claims in map_shards(
+        stream.claims, tasks(), worth_a_pool=BATCHES_WORTH_A_POOL, scheduler=scheduler
+    ):
+        found, batch = Found(part, rules.rules.labels, claims, rules.main_terms), positions.popleft()
         with space.lock:
-            found = rules.find(space.corpus().only(batch), members, space.embeddings)
             found = found if rules_only else _with_annotations(found, space.log.state, batch)
         yield from zip(members, found.by_document(), strict=True)
 
@@ -89,6 +106,7 @@ def _with_annotations(found: Found, state: State, numbers: Sequence[int]) -> Fou
     return replace(found, claims=marks.filled_with(claims))
 
 
-def find_in_new_text(space: Workspace, rules: Ruleset, documents: Iterable[Document]) -> Iterator[Result]:
-    estimator = rules.learned.estimator
-    return Stream(rules, space.embeddings(estimator.encoder) if estimator else None).of_documents(documents)
+def find_in_new_text(
+    space: Workspace, rules: Ruleset, documents: Iterable[Document], scheduler: str | None = None
+) -> Iterator[Result]:
+    return Stream(rules, space.cache).of_documents(documents, scheduler)

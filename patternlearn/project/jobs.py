@@ -19,8 +19,9 @@ from filelock import FileLock, Timeout
 from patternlearn.errors import InputError, StorageError
 from patternlearn.project.api import Project
 from patternlearn.project.identity import USER_VARIABLE, current_user
+from patternlearn.workers import collect_rarely
 
-Task = Literal["index", "learn", "induce", "generalise", "compare", "simulate"]
+Task = Literal["prepare", "learn", "induce", "generalise", "compare", "simulate"]
 STUDIES = ("compare", "simulate")
 """These change no rule, so they run beside curation, each as a job of its own."""
 
@@ -121,4 +122,5 @@ class Job:
 
 
 if __name__ == "__main__":
+    collect_rarely()
     Job(Path(sys.argv[1]), sys.argv[2]).run(sys.argv[2], json.loads(sys.argv[3]))  # type: ignore[arg-type]

@@ -59,7 +59,7 @@ class Repairs:
 
     def add_documents(self, documents: Iterable[Document | str]) -> None:
         """Only the new text is tagged. This cannot be undone."""
-        added = list(as_documents(documents, len(self._space.documents()) + 1))
+        added = list(as_documents(documents, self._space.size + 1))
         if not any(document.text.strip() for document in added):
             raise InputError("There is no text. Give at least one document.")
         with self._space.transaction(write=True) as store:

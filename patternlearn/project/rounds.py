@@ -86,12 +86,17 @@ def next_round(space: Workspace) -> int:
     return state.round + 1 if is_spent else state.round
 
 
-def undecided(space: Workspace, store: Store) -> list[Item]:
-    """What is left of the present step or, if nothing is, of the next step that has anything."""
+def pending(space: Workspace, store: Store) -> list[Item]:
+    """What is left of the present step."""
     state = space.log.state
     items = step_items(state, store, state.steps[-1].number) if state.steps else []
-    if pending := [item for item in items if not state.verdict(item)]:
-        return pending
+    return [item for item in items if not state.verdict(item)]
+
+
+def undecided(space: Workspace, store: Store) -> list[Item]:
+    """What is left of the present step or, if nothing is, of the next step that has anything."""
+    if items := pending(space, store):
+        return items
     if _is_exhausted(space):
         return []
     # The step follows from the last action, and is undone with it.

@@ -96,15 +96,21 @@ class Store:
         rows = ((json.dumps(d.id), d.text, json.dumps(d.spans), json.dumps(d.columns, default=str)) for d in documents)
         self.sql.executemany("INSERT INTO documents (id, text, spans, columns) VALUES (?, ?, ?, ?)", rows)
 
-    def texts(self) -> list[str]:
-        return [text for (text,) in self.sql.execute("SELECT text FROM documents ORDER BY number")]
+    def texts(self) -> Iterator[str]:
+        return (text for (text,) in self.sql.execute("SELECT text FROM documents ORDER BY number"))
+
+    def text(self, position: int) -> str:
+        return str(self.sql.execute("SELECT text FROM documents WHERE number = ?", [position + 1]).fetchone()[0])
+
+    def size(self) -> int:
+        return int(self.sql.execute("SELECT max(number) FROM documents").fetchone()[0])
 
     def documents(self) -> list[Document]:
-        rows = self.sql.execute("SELECT id, text, spans, columns FROM documents ORDER BY number")
-        return [
-            Document(json.loads(id_), text, _gold(json.loads(spans)), json.loads(columns))
-            for id_, text, spans, columns in rows
-        ]
+        return list(map(_document, self.sql.execute("SELECT * FROM documents ORDER BY number")))
+
+    def documents_with_layers(self) -> list[tuple[int, Document]]:
+        rows = self.sql.execute("""SELECT * FROM documents WHERE instr(columns, '"layers"') ORDER BY number""")
+        return [(row[0] - 1, _document(row)) for row in rows]
 
     def events(self, after: int = 0) -> list[Event]:
         rows = self.sql.execute("SELECT * FROM log WHERE number > ? ORDER BY number", [after])
@@ -149,8 +155,10 @@ class Store:
         return (row[0], _item(row[1:])) if row else None
 
 
-def _gold(spans: list[Any] | None) -> tuple[GoldSpan, ...] | None:
-    return None if spans is None else tuple(map(GoldSpan._make, spans))
+def _document(row: Sequence[Any]) -> Document:
+    _, identifier, text, spans, columns = row
+    identifier, spans, columns = json.loads(f"[{identifier},{spans},{columns}]")
+    return Document(identifier, text, None if spans is None else tuple(map(GoldSpan._make, spans)), columns)
 
 
 def _item(row: Sequence[Any]) -> Item:

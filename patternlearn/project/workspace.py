@@ -5,6 +5,7 @@ import threading
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,7 +15,7 @@ from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document
 from patternlearn.corpus.encoder import Embeddings
 from patternlearn.corpus.layers import Layers, given_layers, given_places
-from patternlearn.corpus.shards import ANNOTATION_VERSION, index_corpus
+from patternlearn.corpus.shards import ANNOTATION_VERSION, index_corpus, split_into_shards
 from patternlearn.errors import InputError
 from patternlearn.estimation.learned import Learned
 from patternlearn.patterns.labelling import Labeller
@@ -30,11 +31,13 @@ if TYPE_CHECKING:
 
 
 Part = TypeVar("Part")
+_FIRST_SHARDS, _LARGE_SHARDS = 2, 10
 
 
 class Workspace:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, *, first_part: bool = False) -> None:
+        """With `first_part`, its corpus is just the first few shards."""
+        self.folder, self.is_first_part = folder, first_part
         self.cache = Cache(folder / "cache")
         self.lock = threading.RLock()
         self.log = Log()
@@ -90,8 +93,10 @@ class Workspace:
     def corpus_version(self) -> str:
         """Names the text that the learners see."""
         held_out = sorted(self.log.state.held_out)
-        return f"{self._corpus_version}.{ANNOTATION_VERSION}" + (
-            f".{zlib.crc32(repr(held_out).encode()):x}" if held_out else ""
+        return (
+            f"{self._corpus_version}.{ANNOTATION_VERSION}"
+            + ".first" * self.is_first_part
+            + (f".{zlib.crc32(repr(held_out).encode()):x}" if held_out else "")
         )
 
     def part(self, name: str, basis: object, make: Callable[[], Part]) -> Part:
@@ -116,10 +121,30 @@ class Workspace:
         """The learners' corpus lacks the held-out documents. With none held out, the two share all their parts."""
         return "learning " if learning and self.log.state.held_out else ""
 
-    def corpus(self, progress: Progress = silent, *, learning: bool = False) -> Corpus:
-        whole = self.part(
-            "corpus", None, lambda: index_corpus(self._read(Store.texts), self.pipeline, self.cache, progress)
-        )
+    def text(self, position: int) -> str:
+        """Without loading the corpus, so that stored candidates show at once."""
+        if (loaded := self._parts.get("corpus")) and position < len(loaded[1].texts):
+            return str(loaded[1].texts[position])
+        return self._read(lambda store: store.text(position))
+
+    def _texts(self, shards: int | None) -> list[str]:
+        return self._read(lambda store: list(chain(*islice(split_into_shards(store.texts()), shards))))
+
+    @property
+    def is_large(self) -> bool:
+        """Whether indexing takes long enough to be worth starting on a first part."""
+        return len(self._texts(_LARGE_SHARDS)) < self.size
+
+    @property
+    def size(self) -> int:
+        return self._read(Store.size)
+
+    def corpus(self, progress: Progress = silent, *, learning: bool = False, scheduler: str | None = None) -> Corpus:
+        def make() -> Corpus:
+            texts = self._texts(_FIRST_SHARDS if self.is_first_part else None)
+            return index_corpus(texts, self.pipeline, self.cache, progress, scheduler)
+
+        whole = self.part("corpus", None, make)
         held_out = self.log.state.held_out
         return (
             self.part("learning corpus", held_out, lambda: whole.without(held_out)) if self._view(learning) else whole
@@ -131,12 +156,13 @@ class Workspace:
         cache = self.cache if learning or not self.log.state.held_out else Cache()
 
         def make() -> Layers:
-            return Layers(corpus, lists, given_layers(corpus, self.documents()), cache, self.corpus_version)
+            layered = self._read(Store.documents_with_layers)
+            return Layers(corpus, lists, given_layers(corpus, layered), cache, self.corpus_version)
 
         return self.part(f"{self._view(learning)}layers", (corpus, lists), make)
 
     def given_layer_names(self) -> set[str]:
-        return {name for name, _ in given_places(self.documents())}
+        return {name for name, _ in given_places(self._read(Store.documents_with_layers))}
 
     def matcher(self, *, learning: bool = False) -> Matcher:
         layers = self.layers(learning=learning)
@@ -178,13 +204,28 @@ class Workspace:
         self.state()
         return self.cache.has(f"indexed-{self.corpus_version}")
 
-    def index(self, progress: Progress = silent) -> None:
+    def index(self, progress: Progress = silent, scheduler: str | None = None) -> None:
         """Do all slow work now, so that no write has to hold the file's lock through it."""
         with self.lock:
             self.state()
-            self.corpus(progress)
+            self.corpus(progress, scheduler=scheduler)
             if self.log.state.rules.terms:
                 self.learner().prepare(self.log.state.settings, progress)
             if not self.is_indexed:
                 self.cache.save(f"indexed-{self.corpus_version}", {})
-                self.cache.keep_only(self.corpus_version, ("indexed", "phrases", "contexts", "clusters", "views"))
+                if not self.is_first_part:
+                    self.cache.keep_only(
+                        self.corpus_version, ("indexed", "phrases", "layer", "contexts", "clusters", "views")
+                    )
+
+    def warm_up(self) -> None:
+        """Load what a round needs. It is done on a copy, so that nothing else waits for the lock meanwhile."""
+        if "learner" in self._parts:
+            return
+        copy = Workspace(self.folder, first_part=self.is_first_part)
+        copy.index()
+        if (state := copy.log.state).rules.terms:
+            copy.learner().warm_up(state.rules, state.settings)
+        with self.transaction():
+            if "corpus" not in self._parts and (copy.id, copy._corpus_version) == (self.id, self._corpus_version):
+                self._parts |= copy._parts

@@ -115,7 +115,7 @@ def read_records(
         return reading
     columns = list(dict.fromkeys(column for _, fields in records for column in fields))
     reading.columns = columns
-    text_names = find_text_columns(name, columns, records, text_columns)
+    text_names = reading.text_columns = find_text_columns(name, columns, records, text_columns)
     id_name = _named([column for column in columns if column not in text_names], _ID_NAMES)
     for number, (place, fields) in enumerate(records, first):
         given = fields.get(id_name) if id_name else None

@@ -1,6 +1,7 @@
 """Any supported file, folder or archive to documents."""
 
 import re
+from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -15,13 +16,14 @@ from patternlearn.readers.archives import Member, members
 from patternlearn.readers.binary import docx_text, parquet_rows, pdf_text, read_docbin, sheets
 from patternlearn.readers.conll import looks_like_conll, looks_like_conllu, read_conll, read_conllu
 from patternlearn.readers.files import File, NoTextError, Source
-from patternlearn.readers.records import TEXT_NAMES, json_records, read_records, table_records
+from patternlearn.readers.records import TEXT_NAMES, json_lines, json_records, read_records, table_records
 from patternlearn.readers.seeds import Seed, read_seeds
 from patternlearn.readers.standoff import brat_spans, looks_like_pubtator, read_pubtator
 from patternlearn.readers.tables import read_table, table_from_rows
 
 Split = Literal["file", "paragraph", "line"]
 _BREAKS = {"paragraph": r"(?:\r\n|\r(?!\n)|\n)(?:[ \t]*(?:\r\n?|\n))+", "line": r"\r\n?|\n"}
+_PART_BYTES = 4 << 20
 _SAVE_AS = {".doc": "DOCX", ".rtf": "DOCX", ".odt": "DOCX", ".xls": "XLSX", ".ods": "XLSX", ".7z": "ZIP", ".rar": "ZIP"}
 
 
@@ -51,6 +53,38 @@ def read_documents(
         named = ", ".join(source.name if isinstance(source, File) else str(source) for source in sources)
         raise NoTextError(f"There is no text in {named}. Choose files with some text in them.")
     return reading
+
+
+def read_in_parts(
+    *paths: Path, text_column: Sequence[str] | None = None, split: Split = "file", progress: Progress = silent
+) -> Iterator[Reading]:
+    """The same in parts, if all the files are JSONL. Then they may be of any size."""
+    if not all(map(_is_jsonl, paths)) or sum(path.stat().st_size for path in paths) < _PART_BYTES:
+        yield read_documents(*paths, text_column=text_column, split=split, progress=progress)
+        return
+    for path in paths:
+        columns, line, number = list(text_column or ()), 1, 1
+        with path.open("rb") as file:
+            while part := file.readlines(_PART_BYTES):
+                progress("Reading", file.tell(), path.stat().st_size)
+                records = (
+                    list(json_lines(File(str(path), content), line)) if (content := b"".join(part)).strip() else []
+                )
+                reading = read_records(str(path), records, columns, f"{path.name}:" * (len(paths) > 1), number)
+                columns, line, number = reading.text_columns or columns, line + len(part), number + len(records)
+                yield reading
+
+
+def _is_jsonl(path: Path) -> bool:
+    """In an encoding whose lines can be cut as bytes."""
+    with suppress(OSError), path.open("rb") as file:
+        start = file.read(_PART_BYTES).removeprefix(BOM_UTF8).lstrip()
+        return (
+            path.suffix.lower() in (".jsonl", ".ndjson")
+            and start.startswith(b'{"')
+            and b"}" in start.partition(b"\n")[0]
+        )
+    return False
 
 
 def _with_brat_texts(sources: Sequence[Source]) -> Iterator[Source]:

@@ -1,7 +1,9 @@
 """Which project a visitor has open, and what every page does before it draws."""
 
 import os
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -82,11 +84,15 @@ def current_project(*, for_learning: bool = True, has_deck: bool = False) -> Pro
             line(f"{name} is not indexed yet. Its text and seeds are saved, and so is the part that was done.")
             if not st.button("Resume indexing", type="primary"):
                 st.stop()
-        job.start("index")
+        job.start("prepare")
         st.rerun()
+    is_early = status.is_active and has_deck and not project.is_indexed and project.steps
+    if is_early and (first := _first_part(project, project.id)).is_indexed:
+        _watch_briefly(job)
+        return first
     if status.is_active:
         line(name, "heading")
-        _watch(job)
+        _watch(job, project, len(project.steps))
         st.stop()
     job.dismiss()
     return project
@@ -104,14 +110,43 @@ def watch_study(job: Job) -> None:
 
 
 @st.fragment(run_every=0.3)
-def _watch(job: Job) -> None:
+def _watch(job: Job, project: Project | None = None, steps: int = 0) -> None:
     status = job.status()
-    if not status.is_active:
+    if not status.is_active or (project and not steps and not project.is_indexed and project.steps):
         st.rerun()
     share = status.done / max(status.total, 1)
     st.progress(share, f"{status.stage} …" + (f" {share:.0%}" if status.total > 1 else ""))
     st.caption("This goes on if you reload or close the page.")
     st.button("Cancel", on_click=job.cancel, icon=":material/stop_circle:")
+
+
+@st.fragment(run_every=2)
+def _watch_briefly(job: Job) -> None:
+    if not (status := job.status()).is_active:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center", key="indexing"):
+        about = "These candidates come from the first part of the text. Your decisions carry over."
+        st.progress(status.done / max(status.total, 1), f"{about} {status.stage} …")
+        st.button("Cancel", on_click=job.cancel, type="tertiary", icon=":material/stop_circle:")
+
+
+@st.cache_resource(max_entries=2, ttl="10m", show_spinner=False)
+def _first_part(_project: Project, project_id: str) -> Project:
+    return _project.first_part()
+
+
+@st.cache_resource(max_entries=200, show_spinner=False)
+def warm_up(_project: Project, instance: object) -> None:
+    """Once for each loaded project: get its next step ready while the first cards are read."""
+
+    def load() -> None:
+        # Whatever is wrong will be reported when the step is taken.
+        with suppress(InputError):
+            _project.warm_up()
+
+    timer = threading.Timer(1, load)
+    timer.daemon = True
+    timer.start()
 
 
 def callback(call: Callable[..., object]) -> Callable[..., None]:
