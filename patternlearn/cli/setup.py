@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 import patternlearn
-from patternlearn.cli.shared import Scheduler, (
+from patternlearn.cli.shared import (
     Folder,
+    Scheduler,
     Split,
     SplitOption,
     TextColumn,
