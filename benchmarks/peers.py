@@ -8,6 +8,7 @@ Without rules it runs stock en_core_web_sm. With them, its tagger and lemmatizer
 import json
 import os
 import sys
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from itertools import repeat
 from pathlib import Path
@@ -21,7 +22,7 @@ from patternlearn.readers.files import open_file
 
 def token_pattern(element: Element) -> dict[str, Any]:
     """As near as a Matcher comes: any word stands for a layer or a label."""
-    tests = {
+    tests: dict[str, Callable[[str], dict[str, Any]]] = {
         "word": lambda value: {"LOWER": value},
         "head": lambda value: {"LOWER": value},
         "lemma": lambda value: {"LEMMA": value},

@@ -184,7 +184,7 @@ def _sample(corpus: Corpus, first_uses: Spans) -> Bools:
     """The tokens to learn from. In a large corpus: a spread of the sentences, and one with each labelled term."""
     is_chosen = np.arange(len(corpus.sentences)) % (len(corpus) // _LARGE_CORPUS_TOKENS + 1) == 0
     is_chosen[corpus.sentence[first_uses.start]] = True
-    return np.logical_and(is_chosen[corpus.sentence], corpus.is_evidence)
+    return np.asarray(is_chosen[corpus.sentence] & corpus.is_evidence)
 
 
 def generalise(

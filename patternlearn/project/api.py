@@ -107,12 +107,15 @@ class Project(Repairs, Probes, Comparing, Assessing, Exporting):
         return part
 
     def prepare(self, progress: Progress = silent) -> None:
-        """`index`; but in a large new project, first take a step on the first part, for a person to begin with."""
-        if self._space.is_large and self.terms() and not self.steps:
+        """`index`, and take a new project's first step. In a large one that comes first, on the first part."""
+        is_new = bool(self.terms()) and not self.steps
+        if is_new and self._space.is_large:
             (first := self.first_part()).index(progress)
             first.advance(after=0)
             del first
         self.index(progress)
+        if is_new:
+            self.advance(after=0)
 
     def warm_up(self) -> None:
         """Load the index, while other threads go on using the project."""

@@ -4,19 +4,21 @@ import re
 import threading
 import zlib
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from patternlearn.cache import Cache
-from patternlearn.corpus.annotation import language_of
+from patternlearn.corpus.annotation import language_of, untagged
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document
 from patternlearn.corpus.encoder import Embeddings
 from patternlearn.corpus.layers import Layers, given_layers, given_places
 from patternlearn.corpus.shards import ANNOTATION_VERSION, index_corpus, split_into_shards
 from patternlearn.errors import InputError
+from patternlearn.estimation.estimator import word_vectors
 from patternlearn.estimation.learned import Learned
 from patternlearn.patterns.labelling import Labeller
 from patternlearn.patterns.matcher import Matcher
@@ -207,8 +209,19 @@ class Workspace:
     def index(self, progress: Progress = silent, scheduler: str | None = None) -> None:
         """Do all slow work now, so that no write has to hold the file's lock through it."""
         with self.lock:
-            self.state()
-            self.corpus(progress, scheduler=scheduler)
+            state = self.state()
+            with ThreadPoolExecutor() as pool:
+                is_new = "corpus" not in self._parts and not self.is_indexed and not state.held_out
+                if (
+                    is_new
+                    and state.rules.terms
+                    and state.settings.term_finder == "estimate"
+                    and (self.is_first_part or not self.is_large)
+                ):
+                    # Words need no tags, so the other cores can embed them while spaCy loads.
+                    words = untagged(self._texts(_FIRST_SHARDS), self.language)
+                    pool.submit(word_vectors, words, self.embeddings(state.settings.encoder))
+                self.corpus(progress, scheduler=scheduler)
             if self.log.state.rules.terms:
                 self.learner().prepare(self.log.state.settings, progress)
             if not self.is_indexed:

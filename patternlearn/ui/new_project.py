@@ -25,6 +25,7 @@ from patternlearn.ui.session import open_project, shelf
 
 TEXT_FORMATS = "TXT, CSV, XLSX, JSON, Parquet, DOCX, PDF, ZIP, or the export of an annotation tool"
 _PREVIEWED = 100
+_CHECKED_CHARACTERS = 4_000_000
 _SPLITS: dict[Split, str] = {"file": "the file", "paragraph": "a paragraph", "line": "a line"}
 _PIPELINES = {ENGLISH: "English"} | {
     f"{BLANK_PREFIX}{code}": f"{name}, without tags"
@@ -52,7 +53,8 @@ def new_project_form() -> None:
     with left:
         seeds = seed_inputs()
     with right:
-        hits = _show_hits(_tokens(identity, documents), seeds)
+        every = sum(len(document.text) for document in documents) // _CHECKED_CHARACTERS + 1
+        hits = _show_hits(_tokens(identity, documents[::every]), seeds, every)
     st.markdown("**3. Create**")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         title = st.text_input("Project name", PurePath(uploads[0].name).stem)
@@ -68,12 +70,14 @@ def new_project_form() -> None:
             help=about,
         )
         create = st.button("Create project", type="primary", icon=":material/play_arrow:")
-    if create and not hits and (seeds or not is_annotated):
+    if create and not (hits or (seeds and every > 1)) and (seeds or not is_annotated):
         notice("error", "No seed with a label occurs in the text yet. Type a few terms that do.")
     elif create:
         folder = shelf().free_path(title)
         with st.spinner("Saving the project. The first time, this also downloads two small models (36 MB)."):
             Project.create(folder, documents, seeds, settings=preset, pipeline=pipeline)
+        _read.clear()
+        _tokens.clear()
         open_project(folder.name)
 
 
@@ -170,7 +174,7 @@ def seed_inputs() -> list[tuple[str, str]]:
     return seeds
 
 
-def _show_hits(corpus: Corpus, seeds: list[tuple[str, str]]) -> int:
+def _show_hits(corpus: Corpus, seeds: list[tuple[str, str]], every: int) -> int:
     """Draw each seed's hits, and return those of the seeds that have a label."""
     keyed, warnings = settle_seeds(seeds, corpus.language)
     if not keyed:
@@ -179,6 +183,8 @@ def _show_hits(corpus: Corpus, seeds: list[tuple[str, str]]) -> int:
     hits = seed_hits(corpus, keyed)
     rows = [(h.label or "(none)", h.term, h.hits, ", ".join(f"{near} ({n})" for near, n in h.near)) for h in hits]
     st.dataframe(pd.DataFrame(rows, columns=["Label", "Seed", "Hits", "Near spellings"]), hide_index=True)
-    missing = [hit.warning for hit in hits if not hit.hits]
+    if every > 1:
+        st.caption(f"Counted in one document of every {every}, so a rare seed may show no hits.")
+    missing = [hit.warning for hit in hits if not hit.hits and every == 1]
     notice("warning", *warnings[:5], *(missing if len(missing) <= 5 else [f"{len(missing):,} seeds never occur."]))
     return sum(hit.hits for hit in hits if hit.label != NO_LABEL)
