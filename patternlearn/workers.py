@@ -2,6 +2,8 @@
 
 import gc
 import os
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
@@ -18,7 +20,7 @@ _ONE_THREAD = dict.fromkeys(
 )
 _MOST_PROCESSES = 8
 """Each holds its own models."""
-_IDLE_SECONDS, _CONNECT_SECONDS = 2, 10
+_CONNECT_SECONDS = 10
 
 
 def map_shards(
@@ -55,10 +57,14 @@ def _oldest(running: deque[tuple[Task, Future[Result]]]) -> tuple[Task, Result]:
 @contextmanager
 def _processes() -> Iterator[tuple[Executor, int]]:
     # Unlike multiprocessing, loky does not run the caller's script again in each worker.
-    from loky import cpu_count, get_reusable_executor
+    from loky import ProcessPoolExecutor, cpu_count
 
     workers = min(cpu_count(), _MOST_PROCESSES)
-    yield get_reusable_executor(workers, timeout=_IDLE_SECONDS, env=_ONE_THREAD, initializer=_start_worker), workers
+    executor = ProcessPoolExecutor(workers, env=_ONE_THREAD, initializer=_start_worker, initargs=(os.getpid(),))
+    try:
+        yield executor, workers
+    finally:
+        executor.shutdown()
 
 
 def check_cluster(scheduler: str) -> None:
@@ -88,8 +94,15 @@ def collect_rarely() -> None:
     gc.set_threshold(200_000, 20, 20)
 
 
-def _start_worker() -> None:
-    collect_rarely()
-    if hasattr(os, "nice"):
+def _start_worker(parent: int) -> None:
+    def follow_parent() -> None:
+        """A parent that is killed cannot tell its workers to stop."""
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    if os.name == "posix":
+        threading.Thread(target=follow_parent, daemon=True).start()
         # Someone may be curating meanwhile.
         os.nice(5)
+    collect_rarely()

@@ -188,4 +188,4 @@ def test_a_cluster_gives_the_local_output_even_if_a_worker_dies(forum, texts, cl
     remote = shards.index_corpus(texts, ENGLISH, Cache(), kill_a_worker, address)
     assert workers[0].poll() is not None
     assert forms(remote) == forms(annotation.annotate(texts, ENGLISH))
-    assert list(forum.extract(scheduler=address)) == local
+    assert list(forum.extract(scheduler=address)) == list(forum.extract())

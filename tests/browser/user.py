@@ -25,6 +25,10 @@ def upload(page, name, content):
 
 
 def download(page, name):
+    # A button that is being drawn again has no file yet.
+    expect(page.get_by_role("button", name=name).first).to_be_visible()
+    page.wait_for_timeout(300)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     with page.expect_download() as started:
         click(page, name)
     return Path(started.value.path()).read_text("utf-8-sig")
