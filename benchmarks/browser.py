@@ -46,7 +46,7 @@ def wait_for(page: Page, selector: str, *, gone: bool = False) -> None:
     while bool(page.locator(selector).count()) == gone:
         if (waited := time.perf_counter() - start) > _PATIENCE_SECONDS or page.locator(".notice.error").count():
             raise TimeoutError(f"{selector}: {page.locator('body').inner_text()[:500]}")
-        page.wait_for_timeout(15 if waited < 30 else 1000)
+        page.wait_for_timeout(min(15 + 20 * waited, 1000))
 
 
 @contextmanager

@@ -1,10 +1,13 @@
 """Array types, and the few operations on ragged arrays that NumPy lacks."""
 
 from collections.abc import Hashable, Iterable
+from contextlib import AbstractContextManager
+from functools import cache
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -12,8 +15,15 @@ Bools = NDArray[np.bool_]
 
 Value = TypeVar("Value", bound=Hashable)
 
+_thread_pools = cache(ThreadpoolController)
 _ROWS_A_BATCH = 50_000
 _ODD_MULTIPLIER = np.int64(-7046029254386353131)
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """For matrix products that are too small to share: waiting threads slow a busy machine tenfold."""
+    limited: AbstractContextManager[object] = _thread_pools().limit(limits=1)
+    return limited
 
 
 def ints(values: Iterable[int] = ()) -> Ints:

@@ -7,14 +7,13 @@ half's guesses, so a guess cannot confirm itself. The constants were chosen on d
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
-from threadpoolctl import ThreadpoolController
 
-from patternlearn.arrays import Bools, Floats, Ints, batches, ranges
+from patternlearn.arrays import Bools, Floats, Ints, batches, one_thread, ranges
 from patternlearn.bootstrap.views import Matrix, Views
 from patternlearn.corpus.spans import Spans, without_overlaps
 from patternlearn.estimation.descent import cross_entropy, minimise, row_max, softmax
@@ -45,8 +44,6 @@ _BALANCE = 0.9
 _NONE_BIAS = 0.7
 _LONGER_BIAS, _LONGER_BY_SHARE = 0.0, 2.0
 _ODDS_POWER, _KNOWN_ODDS = 0.7, 4.0
-
-_threads = cache(ThreadpoolController)
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,8 +125,7 @@ class TermModel:
 
     def estimate(self, known: Known, view_names: Sequence[str]) -> TermEstimate:
         if not (self._last and self._last[0] == view_names and self._last[1].known.equals(known)):
-            # These products are too small to share, and waiting threads slow a busy machine tenfold.
-            with _threads().limit(limits=1):
+            with one_thread():
                 self._last = view_names, self._estimate(known, [n for n in view_names if n in self.views.matrices])
         return self._last[1]
 

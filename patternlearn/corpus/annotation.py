@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from patternlearn.arrays import Bools, Ints, mix, run_starts
+from patternlearn.arrays import Bools, Ints, mix, one_thread, run_starts
 from patternlearn.corpus.columns import Corpus, Form
 from patternlearn.corpus.language import SKIPPED_WORDS
 from patternlearn.corpus.models import BLANK_PREFIX, locate_pipeline
@@ -42,7 +42,7 @@ def untagged(texts: Sequence[str], language: str) -> Corpus:
 def annotate(texts: Sequence[str], pipeline: str) -> Corpus:
     if pipeline.startswith(BLANK_PREFIX):
         return untagged(texts, language_of(pipeline))
-    with _TAGGING:
+    with _TAGGING, one_thread():
         # spaCy keeps every word that it has seen, so an endless stream needs a fresh start now and then.
         if len(_tagger(pipeline).known) > _MOST_FORMS_KEPT:
             _tagger.cache_clear()

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -92,10 +93,15 @@ class Embeddings:
         self._rows: dict[str, int] = {}
         self._vectors: Floats | None = None
         self._stored = 0
+        self._lock = threading.Lock()
 
     def of(self, texts: Sequence[str], progress: Progress = silent) -> Floats:
         if self.encoder == NO_ENCODER:
             return np.zeros((len(texts), 0), np.float32)
+        with self._lock:
+            return self._of(texts, progress)
+
+    def _of(self, texts: Sequence[str], progress: Progress) -> Floats:
         if self._is_passing and len(self._rows) > self._stored + _MOST_PASSING:
             self._rows, self._vectors = {}, None
         self._load()

@@ -211,25 +211,26 @@ class Workspace:
         with self.lock:
             state = self.state()
             with ThreadPoolExecutor() as pool:
-                is_new = "corpus" not in self._parts and not self.is_indexed and not state.held_out
-                if (
-                    is_new
-                    and state.rules.terms
-                    and state.settings.term_finder == "estimate"
-                    and (self.is_first_part or not self.is_large)
-                ):
+                if self._starts_small():
                     # Words need no tags, so the other cores can embed them while spaCy loads.
                     words = untagged(self._texts(_FIRST_SHARDS), self.language)
                     pool.submit(word_vectors, words, self.embeddings(state.settings.encoder))
                 self.corpus(progress, scheduler=scheduler)
-            if self.log.state.rules.terms:
-                self.learner().prepare(self.log.state.settings, progress)
+                if state.rules.terms:
+                    self.learner().prepare(state.settings, progress)
             if not self.is_indexed:
                 self.cache.save(f"indexed-{self.corpus_version}", {})
                 if not self.is_first_part:
                     self.cache.keep_only(
                         self.corpus_version, ("indexed", "phrases", "layer", "contexts", "clusters", "views")
                     )
+
+    def _starts_small(self) -> bool:
+        """Whether a corpus that needs embeddings is about to be tagged, and in this process."""
+        state = self.log.state
+        if "corpus" in self._parts or state.held_out or not state.rules.terms or self.is_indexed:
+            return False
+        return state.settings.term_finder == "estimate" and (self.is_first_part or not self.is_large)
 
     def warm_up(self) -> None:
         """Load what a round needs. It is done on a copy, so that nothing else waits for the lock meanwhile."""

@@ -109,7 +109,7 @@ def watch_study(job: Job) -> None:
         job.dismiss()
 
 
-@st.fragment(run_every=0.3)
+@st.fragment(run_every=0.2)
 def _watch(job: Job, project: Project | None = None, steps: int = 0) -> None:
     status = job.status()
     if not status.is_active or (project and not steps and not project.is_indexed and project.steps):
