@@ -134,3 +134,19 @@ def test_a_first_run_offline_says_what_to_download_and_makes_nothing(run, monkey
     assert "spacy-model-en_core_web_sm 3.8.0 from conda-forge" in message
     assert str(tmp_path / "models") in message
     assert not Path("p").exists()
+
+
+def test_compare_export_and_import(run):
+    run("sample", "p", "animals")
+    Path("gold.csv").write_text("label,term\nAnimal,rabbit\n")
+    options = ["--gold", "gold.csv", "--measure", "guptamanning", "--rounds", 1, "--set", "terms_per_round=1"]
+    (row,) = csv.DictReader(io.StringIO(run("compare", "p", *options, "--report", "r.html")[1]))
+    assert (row["measure"], row["auc_pr"], row["terms"]) == ("GuptaManning", "100.0", "1.0")
+    assert "r.html already exists" in run("compare", "p", "--report", "r.html")[0]
+
+    Path("pets.txt").write_text("rabbit")
+    assert run("seed", "p", "Animal=pets.txt")[0] == run("export", "p", "one", "--to", "project")[0] == 0
+    assert run("import", "copy", "one")[0] == 0
+    assert "already exists" in run("import", "copy", "one")[0]
+    assert run("terms", "copy")[1].endswith("Animal,rabbit,0,1.0,seed\r\n")
+    assert "no format 'pdf'" in run("export", "p", "out", "--to", "pdf")[0]

@@ -140,3 +140,9 @@ def test_seed_samples_follow_the_random_seed(forum):
     assert first == again != other
     assert first[0] != first[1]
     assert sum(seeds.terms[key].label == "Drug" for key in first[0]) == 6
+
+
+def test_a_gold_that_judges_nothing_is_refused_and_nothing_is_saved(animals):
+    with pytest.raises(InputError, match="Check that its labels are Animal"):
+        animals.compare(measures=["PNOdd"], rounds=1, gold=[("Beast", "yak")])
+    assert animals.comparisons == []

@@ -11,6 +11,7 @@ from datetime import datetime
 import docx
 import openpyxl
 import pandas as pd
+import pyarrow.parquet
 import pytest
 import vl_convert
 from hypothesis import given
@@ -131,6 +132,13 @@ def test_tables_keep_ids_and_columns(name, content):
         ("8", "No.", {"title": "Iron"}),
     ]
     assert texts(read(name, content, text_column=["title", "text"]))[0] == ("007", "Zinc\nIt is NA.")
+
+
+def test_values_that_cannot_be_stored_are_replaced():
+    table = pyarrow.table({"text": ["a b"], "dose": [float("nan")]})
+    pyarrow.parquet.write_table(table, out := io.BytesIO())
+    assert read("a.parquet", out.getvalue()).documents[0].columns == {"dose": None}
+    assert read_seeds(File("s.jsonl", b'{"label": "A", "pattern": "a\\ud83d"}')) == [("A", "a\ufffd")]
 
 
 def test_every_sheet_is_read_and_cells_are_as_shown():

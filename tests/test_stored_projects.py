@@ -19,3 +19,4 @@ def test_a_stored_project_opens_whole(folder, tmp_path):
     assert project.patterns_csv().splitlines() == expected["patterns"]
     assert [[item.text for item in project.candidates(step)] for step in project.steps] == expected["steps"]
     assert [[d.text[s.start : s.end] for s in spans] for d, spans in project.extract()] == expected["spans"]
+    assert [project.comparison(name).summary().to_csv() for name in project.comparisons] == expected.get("compared", [])

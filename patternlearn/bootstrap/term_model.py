@@ -37,7 +37,7 @@ TRUST = {
 
 _BACKGROUND_TERMS = 2500
 _BACKGROUND_WEIGHT, _BACKGROUND_PER_POSITIVE = 100.0, 0.25
-_STEPS = 12
+_STEPS, _FEW_CLASSES = 12, 5
 _GUESS_WEIGHT = 0.5
 _GENERIC = 1.0
 _BALANCE = 0.9
@@ -142,7 +142,7 @@ class TermModel:
         def score_half(half: int) -> None:
             for name in view_names:
                 fitted = _fit(self.views.matrices[name], *samples[half], priors[half], TRUST[name].penalty)
-                logits[name][self._rows[half]] = self._halves[name][half] @ fitted[1:] + fitted[0]
+                logits[name][self._rows[half]] = _times(self._halves[name][half], fitted[1:]) + fitted[0]
 
         with ThreadPoolExecutor() as pool:
             list(pool.map(score_half, range(2)))
@@ -237,6 +237,17 @@ class Rivalry:
         return np.asarray(merit / (rivals + 1e-9))
 
 
+def _times(matrix: Any, classes: Floats) -> Floats:
+    """A product with a column for each class. Weights and errors sum to 0 over the classes, so the last comes free.
+
+    With so few columns, one at a time is also faster than all together.
+    """
+    if classes.shape[1] > _FEW_CLASSES:
+        return np.asarray(matrix @ classes)
+    columns = [matrix @ np.ascontiguousarray(column) for column in classes.T[:-1]]
+    return np.stack([*columns, -sum(columns)], axis=1)
+
+
 def _fit(matrix: Matrix, rows: Ints, targets: Floats, prior: Floats, penalty: float) -> Floats:
     """A row of intercepts, and then a row of weights for each of the matrix's columns."""
     sample: Any = matrix[rows]
@@ -247,8 +258,8 @@ def _fit(matrix: Matrix, rows: Ints, targets: Floats, prior: Floats, penalty: fl
 
     def loss(values: Floats) -> tuple[float, Floats]:
         weights, slopes = values.reshape(shape), values[shape[1] :]
-        total, error = misfit(sample @ weights[1:] + (weights[0] + offset))
-        gradient = np.concatenate([ones @ error, (transposed @ error).ravel() + penalty * slopes])
+        total, error = misfit(_times(sample, weights[1:]) + (weights[0] + offset))
+        gradient = np.concatenate([ones @ error, _times(transposed, error).ravel() + penalty * slopes])
         return total + penalty / 2 * float(slopes @ slopes), gradient
 
     fitted = minimise(loss, shape[0] * shape[1], _STEPS).reshape(shape)

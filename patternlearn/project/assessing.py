@@ -90,9 +90,10 @@ class Assessing:
         began = min([step.number for step in state.steps] + [state.learned_at or space.log.last + 1])
         unread = {number for number in state.held_out if state.complete[number].event < began}
         read = {" ".join(d.text.split()) for number, d in enumerate(space.documents()) if number not in unread}
+        labels = {span.label for _, spans in (*found, *baseline) for span in spans}
         return Assessment(
-            score(found),
-            score(baseline, {span.label for _, spans in found for span in spans}),
+            score(found, labels),
+            score(baseline, labels),
             [mistake for result in found for mistake in mistakes(*result)],
             len(annotated),
             sum(" ".join(document.text.split()) in read for document in annotated),

@@ -97,6 +97,7 @@ class Comparing:
 
         `samples` is how many draws to make from the seeds, or the lists of seeds themselves.
         """
+        from patternlearn.evaluation.comparison import Comparison, Run
         from patternlearn.evaluation.runs import SAMPLE_SHARE, run, seed_samples, systems
 
         space = self._space
@@ -122,24 +123,26 @@ class Comparing:
         variants = systems(settings, names, ablate=ablate)
         learner.prepare(settings, progress, [variant.measure for variant in variants.values()])
 
-        runs: list[tuple[str, int, list[Any]]] = []
+        runs: list[Run] = []
         for number, sample in enumerate(seeds, 1):
             for system, variant in variants.items():
                 gains = []
                 for done, learned in enumerate(run(learner, sample, variant, rounds), 1):
                     gains += learned
                     progress("Comparing", len(runs) * rounds + done, count * len(variants) * rounds)
-                runs.append((system, number, gains))
+                runs.append(Run(system, number, gains))
         method = (
             f"{rounds} rounds of up to {settings.patterns_per_round} patterns and {settings.terms_per_round} terms "
             f"({settings.targets}) a label, from {drawn}."
         )
         labels = list(dict.fromkeys(label for sample in seeds for label in sample.labels))
+        judged = None if gold is None else self._judged(Comparison("", labels, runs, method), gold)
         with space.transaction(write=True) as store:
             name = f"{len(store.fact_names('comparison ')) + 1}: {datetime.now():%Y-%m-%d %H:%M}"
             saved = {"labels": labels, "runs": runs, "method": method, "settings": settings.model_dump()}
             store.set_fact(f"comparison {name}", saved)
-        return self.comparison(name) if gold is None else self.set_gold(name, gold)
+            store.set_fact(f"gold {name}", judged)
+        return self.comparison(name)
 
     @property
     def comparisons(self) -> list[str]:
@@ -182,7 +185,13 @@ class Comparing:
 
     def set_gold(self, name: str, gold: GoldSource) -> "Comparison":
         """Judge a saved comparison by annotated documents, or by a list of (label, term)."""
-        saved = self._saved(name)
+        judged = self._judged(self._saved(name), gold)
+        with self._space.transaction(write=True) as store:
+            store.set_fact(f"gold {name}", judged)
+        return self.comparison(name)
+
+    def _judged(self, saved: "Comparison", gold: GoldSource) -> dict[str, Any]:
+        """What is stored of a gold: its verdicts on the pool."""
         if documents := [entry for entry in gold if isinstance(entry, Document)]:
             truth, source = self._truth(saved, documents), "the gold spans that you gave"
         else:
@@ -192,11 +201,7 @@ class Comparing:
             source = "your gold list" + " (it names no wrong term, so it is taken as complete)" * is_complete
         if saved.pool and not truth:
             raise InputError(f"The gold judges none of the terms. Check that its labels are {', '.join(saved.labels)}.")
-        with self._space.transaction(write=True) as store:
-            store.set_fact(
-                f"gold {name}", {"source": source, "truth": [(*term, right) for term, right in truth.items()]}
-            )
-        return self.comparison(name)
+        return {"source": source, "truth": [(*term, right) for term, right in truth.items()]}
 
     def terms_to_judge(self, comparison: "Comparison") -> list[tuple[str, str]]:
         """The unjudged pool as (label, key), in an order that gives no system away. Early rounds come first."""

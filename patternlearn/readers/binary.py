@@ -12,7 +12,7 @@ from typing import Any
 from patternlearn.corpus.documents import Document, GoldSpan, Reading
 from patternlearn.errors import InputError
 from patternlearn.readers.archives import Allowance
-from patternlearn.readers.files import File, NoTextError, parsing
+from patternlearn.readers.files import File, NoTextError, parsing, storable
 from patternlearn.readers.tables import Row
 
 MAX_COLUMNS = 1000
@@ -70,7 +70,10 @@ def parquet_rows(file: File, allowance: Allowance) -> Iterator[dict[str, Any]]:
         # In small batches, since a dictionary lets one long text stand in every row.
         for batch in table.iter_batches(batch_size=64):
             allowance.spend(batch.nbytes // 2)
-            yield from batch.to_pylist()
+            # pandas stores an empty cell as NaN, which JSON cannot hold.
+            yield from (
+                {name: cell if cell == cell else None for name, cell in row.items()} for row in batch.to_pylist()
+            )
 
 
 def docx_text(file: File, allowance: Allowance) -> str:
@@ -101,7 +104,7 @@ def pdf_text(file: File, allowance: Allowance, skipped: list[str]) -> str:
     if not any(pages):
         raise NoTextError(f"{file.name} has no text layer. Run text recognition (OCR) on it first.")
     skipped += [f"{file.name}, page {number}: no text layer" for number, text in enumerate(pages, 1) if not text]
-    return "\n".join(filter(None, pages))
+    return storable("\n".join(filter(None, pages)))
 
 
 def read_docbin(file: File, allowance: Allowance, prefix: str) -> Reading:

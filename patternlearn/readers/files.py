@@ -46,6 +46,11 @@ class File:
 Source = str | PathLike[str] | File
 
 
+def storable(text: str) -> str:
+    """Half an emoji, as cut-off exports leave, cannot be stored. Its stand-in keeps the offsets."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
 def lines(text: str) -> list[str]:
     """Not `splitlines`, which also cuts at U+2028 and at form feeds."""
     return re.split(r"\r\n?|\n", text)

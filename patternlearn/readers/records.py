@@ -1,14 +1,13 @@
 """Documents from rows and JSON objects."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from patternlearn.corpus.documents import Document, Reading
 from patternlearn.errors import InputError
 from patternlearn.readers.exports import SPAN_FIELDS, flattened, read_spans, span_list
-from patternlearn.readers.files import File, lines
+from patternlearn.readers.files import File, lines, storable
 from patternlearn.readers.tables import Table, column_key
 
 Record = tuple[str, dict[str, Any]]
@@ -18,7 +17,6 @@ MAX_DEPTH = 100
 TEXT_NAMES = ("text", "body", "content", "post", "comment", "review", "message", "abstract", "sentence", "selftext")
 _ID_NAMES = ("id", "doc id", "document id", "post id", "pmid")
 _REPLY_FIELDS = ("comments", "replies", "answers", "posts", "messages", "children")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class TextColumnError(InputError):
@@ -130,8 +128,7 @@ def _add(reading: Reading, place: str, identifier: str | int, text_names: list[s
     threads = [name for name in fields if column_key(name) in _REPLY_FIELDS and _is_thread(fields[name])]
     replies = [reply for name in threads for reply in fields.pop(name)]
     if any(isinstance(text, str) for text in texts):
-        # Half an emoji, as cut-off exports leave, cannot be stored; its stand-in keeps the offsets.
-        text = _SURROGATE.sub("\ufffd", "\n".join(text if isinstance(text, str) else "" for text in texts))
+        text = storable("\n".join(text if isinstance(text, str) else "" for text in texts))
         lists = {name: found for name in SPAN_FIELDS if (found := span_list(fields.get(name))) is not None}
         spans = None
         if lists:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 from patternlearn.errors import InputError
 from patternlearn.readers.archives import Member, members
 from patternlearn.readers.binary import sheets
-from patternlearn.readers.files import File, Source, lines
+from patternlearn.readers.files import File, Source, lines, storable
 from patternlearn.readers.records import json_records
 from patternlearn.readers.tables import Table, column_key, read_table, table_from_rows
 
@@ -135,4 +135,4 @@ def _literal(pattern: Any) -> str:
 
 def _cell(text: str) -> str:
     # Our own tables put an apostrophe before what a spreadsheet would run.
-    return re.sub(r"^'(?=[=+@-])", "", " ".join(text.split()))
+    return re.sub(r"^'(?=[=+@-])", "", " ".join(storable(text).split()))
