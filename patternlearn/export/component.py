@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.util import registry
 from spacy.vocab import Vocab
 
 if TYPE_CHECKING:
@@ -75,6 +76,10 @@ def make_tokenizer() -> Callable[[Language], Tokenizer]:
         return Tokenizer(nlp.vocab)
 
     return make
+
+
+# An entry point does this too, but only once patternlearn is installed.
+registry.tokenizers.register(TOKENIZER, func=make_tokenizer)
 
 
 class Component:

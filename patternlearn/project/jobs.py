@@ -19,6 +19,7 @@ from filelock import FileLock, Timeout
 from patternlearn.errors import InputError, StorageError
 from patternlearn.project.api import Project
 from patternlearn.project.identity import USER_VARIABLE, current_user
+from patternlearn.project.shelf import SITE
 from patternlearn.workers import collect_rarely
 
 Task = Literal["prepare", "learn", "induce", "generalise", "compare", "simulate"]
@@ -67,8 +68,12 @@ class Job:
             ) from None
         # -P keeps the working directory off the import path.
         command = [sys.executable, "-P", "-m", __name__, str(self.folder.absolute()), task, json.dumps(arguments)]
+        variables = {USER_VARIABLE: current_user()}
+        if (SITE / "patternlearn").is_dir():
+            # A checkout runs without being installed.
+            variables["PYTHONPATH"] = os.pathsep.join(filter(None, [str(SITE), os.environ.get("PYTHONPATH")]))
         process = subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, start_new_session=True, env=os.environ | {USER_VARIABLE: current_user()}
+            command, stdin=subprocess.DEVNULL, start_new_session=True, env=os.environ | variables
         )
         threading.Thread(target=process.wait, daemon=True).start()
 
