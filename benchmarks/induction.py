@@ -1,7 +1,7 @@
 """The rows of Meng et al.'s Table 2: what patterns, priors, the estimate and lookups alone each give.
 
     python benchmarks/induction.py --train eng.train eng.testa --test eng.testb \\
-        --lookup 'PER=[X @given_name shape:Xx]' 'LOC=[X @place]' 'ORG=[X @name @organisation_word]'
+        --lookup 'PER=[X @given_name shape:Xx]' 'LOC=[X @place]'
 
 With `--documents N --set neighbours=0`, it aligns all pairs of a subset's examples.
 """

@@ -31,7 +31,7 @@ class Claims:
 
     @classmethod
     def concatenate(cls, parts: Sequence["Claims"]) -> Self:
-        parts = [cls.of(Spans.concatenate([]), 0, 0, ""), *parts]
+        parts = [cls.of(Spans.concatenate([]), 0, 0, ""), *filter(len, parts)]
         return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
 
     def __len__(self) -> int:

@@ -60,7 +60,8 @@ class Extractor:
     def pattern_spans(self, pattern: Pattern, label: str) -> Spans:
         """A pattern's matches, less refused terms, what a term labels differently, and common words."""
         labelling = self.labelling
-        spans = self.matcher.match(pattern)
+        if not len(spans := self.matcher.match(pattern)):
+            return spans
         free = ~labelling.is_refused(spans, label) & self._swallows_or_avoids_terms(spans, label)
         if not pattern.strict:
             free &= (spans.end - spans.start > 1) | ~self._is_common[self.corpus.form[spans.start]]

@@ -83,6 +83,8 @@ class Matcher:
         elements = pattern.elements
         first, last = len(pattern.left), len(pattern.left) + len(pattern.target)
         anchor = min((n for n, part in enumerate(elements) if part.takes_room), key=lambda n: self._size(elements[n]))
+        if not self._size(elements[anchor]):
+            return Spans(ints(), ints())
         spans = self.occurrences(elements[anchor]).spans()
         # Rows: the left and right ends of what has matched so far, then the target's start and end.
         state = np.stack([spans.start, spans.end, spans.start, spans.end])
