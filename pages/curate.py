@@ -52,7 +52,8 @@ def curate() -> None:
         with st.popover("Run unattended", icon=":material/fast_forward:"):
             rounds = st.number_input("Rounds", 1, 1000, 5)
             st.caption("Accepts all that each round proposes, and respects your decisions. One Undo takes it back.")
-            if st.button("Run", type="primary"):
+            is_indexing = Job(project.folder).status().is_active
+            if st.button("Run, once indexing ends" if is_indexing else "Run", type="primary", disabled=is_indexing):
                 Job(project.folder).start("learn", rounds=rounds)
                 st.rerun()
         if st.button("Settings", icon=":material/tune:"):
