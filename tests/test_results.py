@@ -115,3 +115,8 @@ def test_the_simulated_curator_works_on_a_copy(forum):
     assert [point.decisions for point in points] == [0, 6, 12, 18, 24]
     assert points[0].f1_decisions < points[-1].f1_decisions
     assert (forum.history, Project(forum.folder).simulation) == (history, points)
+
+
+def test_spans_can_be_kept_in_a_set(make):
+    ((_, spans),) = make(["Zinc, then rash."]).extract()
+    assert len({*spans, *spans}) == 2

@@ -28,6 +28,9 @@ class Span(NamedTuple):
     columns: Mapping[str, str] = {}
     """The other cells of that term's row in the seed list, such as its code."""
 
+    def __hash__(self) -> int:
+        return hash(self[:5])
+
 
 @dataclass(frozen=True, eq=False)
 class Found:
