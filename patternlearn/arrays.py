@@ -67,9 +67,9 @@ def mix(keys: Ints, symbols: Ints | int) -> Ints:
     return mixed
 
 
-def batches(size: int, most: int = _ROWS_A_BATCH) -> list[slice]:
+def batches(size: int) -> list[slice]:
     """At least one. Work in batches bounds the temporary arrays, and keeps them in the processor's cache."""
-    return [slice(first, first + most) for first in range(0, size or 1, most)]
+    return [slice(first, first + _ROWS_A_BATCH) for first in range(0, size or 1, _ROWS_A_BATCH)]
 
 
 class Symbols(Protocol):

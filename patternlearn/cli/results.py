@@ -28,6 +28,10 @@ if TYPE_CHECKING:
     from patternlearn import Document
 
 
+RulesOnly = Annotated[bool, typer.Option("--rules-only", help="Use no learned weights.")]
+NewFiles = Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="Default: its own corpus.")]
+
+
 def terms(project: Folder) -> None:
     """Print the lexicon as CSV, in the order learned.
 
@@ -46,8 +50,8 @@ def patterns(project: Folder) -> None:
 
 def extract(
     project: Folder,
-    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="Default: its own corpus.")] = None,
-    rules_only: Annotated[bool, typer.Option("--rules-only", help="Use no learned weights.")] = False,
+    files: NewFiles = None,
+    rules_only: RulesOnly = False,
     text_column: TextColumn = None,
     split: SplitOption = Split.FILE,
     scheduler: Scheduler = None,
@@ -76,8 +80,8 @@ def export(
     project: Folder,
     out: Annotated[Path, typer.Argument(metavar="OUT", help="The file or folder to write.")],
     to: Annotated[str, typer.Option(metavar="FORMAT", help=", ".join(FORMATS))],
-    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="Default: its own corpus.")] = None,
-    rules_only: Annotated[bool, typer.Option("--rules-only", help="Use no learned weights.")] = False,
+    files: NewFiles = None,
+    rules_only: RulesOnly = False,
     text_column: TextColumn = None,
     split: SplitOption = Split.FILE,
     force: Force = False,
@@ -95,7 +99,7 @@ def export(
 def evaluate(
     project: Folder,
     gold: Annotated[list[Path] | None, typer.Argument(metavar="[GOLD]...", help="Default: held-out documents.")] = None,
-    rules_only: Annotated[bool, typer.Option("--rules-only", help="Use no learned weights.")] = False,
+    rules_only: RulesOnly = False,
 ) -> None:
     """Print precision, recall and F1 against annotated text, as CSV.
 

@@ -33,7 +33,7 @@ class Reading:
     columns: list[str] = field(default_factory=list)
     """The names of the columns or fields that could hold the text."""
     text_columns: list[str] = field(default_factory=list)
-    """Those that did, in the last file."""
+    """Those that did. Only a reading of one table, or of a part of one, has them."""
     is_plain: bool = False
     """Whether any file was plain text, which can be split in several ways."""
 
@@ -41,7 +41,6 @@ class Reading:
         self.documents += other.documents
         self.skipped += other.skipped
         self.columns += [name for name in other.columns if name not in self.columns]
-        self.text_columns = other.text_columns
         self.is_plain |= other.is_plain
 
 

@@ -31,7 +31,7 @@ from patternlearn.project.decisions import Decision, entries
 from patternlearn.project.exporting import Exporting
 from patternlearn.project.extracting import extractor, find_in_corpus, find_in_new_text, item_spans, ruleset, term_uses
 from patternlearn.project.importing import import_project, import_rules
-from patternlearn.project.inducing import gold_documents, run_induction
+from patternlearn.project.inducing import run_induction
 from patternlearn.project.log import new_action
 from patternlearn.project.lookup import find_item, step_items
 from patternlearn.project.probes import Probes
@@ -141,8 +141,7 @@ class Project(Repairs, Probes, Comparing, Assessing, Exporting):
     @property
     def annotated_spans(self) -> int:
         """How many gold spans `induce` could learn from."""
-        held_out = self._space.state().held_out
-        return sum(len(d.spans or ()) for n, d in enumerate(gold_documents(self._space)) if n not in held_out)
+        return sum(len(document.spans or ()) for document in self.annotated(held_out=False))
 
     def text(self, document: int) -> str:
         """The text of the document at this position, as examples refer to it."""

@@ -9,6 +9,7 @@ from patternlearn.corpus.tokenizer import term_key
 from patternlearn.errors import InputError
 from patternlearn.evaluation.metrics import Score, score
 from patternlearn.evaluation.mistakes import Mistake, mistakes
+from patternlearn.extraction.extractor import pattern_rule
 from patternlearn.patterns.items import Item
 from patternlearn.progress import Progress, counted, silent
 from patternlearn.project.decisions import Decision
@@ -118,7 +119,7 @@ class Assessing:
             made = [Decision(term(found.label, mistake.text(found)), "reject")]
             fixes.append(Fix(f"Reject “{mistake.text(found)}” as {found.label}", made))
         for rule in rules.patterns.values():
-            if found and (rule.label, f"pattern: {rule.pattern}") == (found.label, found.rule):
+            if found and (rule.label, pattern_rule(rule.pattern)) == (found.label, found.rule):
                 fixes.append(Fix(f"Reject the pattern {rule.pattern}", [Decision(rule.item, "reject")]))
         return fixes
 

@@ -21,8 +21,7 @@ def open_classroom() -> Iterator[None]:
 
     with tempfile.TemporaryDirectory(prefix="patternlearn-classroom-", ignore_cleanup_errors=True) as folder:
         for name in SAMPLES:
-            project = create_sample(name, Path(folder) / "samples" / name)
-            project.advance() if project.terms() else project.index()
+            create_sample(name, Path(folder) / "samples" / name).prepare()
         os.environ[CLASSROOM_VARIABLE] = folder
         yield
 

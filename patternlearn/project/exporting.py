@@ -27,12 +27,14 @@ class Exporting:
     _space: Workspace
 
     def terms_csv(self) -> str:
-        rules = ruleset(self._space).rules
-        terms = [term for term in rules.terms.values() if term.label != NO_LABEL]
-        return to_csv(*_term_table(rules, terms, {}))
+        with self._space.lock:
+            rules = self._space.state().rules
+            terms = [term for term in rules.terms.values() if term.label != NO_LABEL]
+            return to_csv(*_term_table(rules, terms, {}))
 
     def patterns_csv(self) -> str:
-        patterns = ruleset(self._space).rules.patterns.values()
+        with self._space.lock:
+            patterns = list(self._space.state().rules.patterns.values())
         rows = ((rule.label, str(rule.pattern), rule.round, round(rule.score, 4), rule.source) for rule in patterns)
         return to_csv(["label", "pattern", "round", "score", "source"], rows)
 
