@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from patternlearn.ui.server import guards
-from patternlearn.ui.session import run_page, show_error
+from patternlearn.ui.common.session import run_page, show_error
+from patternlearn.ui.hosting.server import guards
 
 PAGES = [
     "start",

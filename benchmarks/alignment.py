@@ -15,10 +15,10 @@ import numpy as np
 from Bio.Align import PairwiseAligner
 
 from patternlearn import read_documents
-from patternlearn.alignment.grids import grid_of
-from patternlearn.alignment.kernel import Scores, align_pairs
 from patternlearn.arrays import ranges
 from patternlearn.corpus.annotation import untagged
+from patternlearn.learners.alignment.grids import grid_of
+from patternlearn.learners.alignment.kernel import Scores, align_pairs
 
 
 def seconds(action: Callable[[], object]) -> float:

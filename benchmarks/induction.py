@@ -12,14 +12,11 @@ import time
 from pathlib import Path
 
 from patternlearn import Project, Settings, read_documents
-from patternlearn.corpus.annotation import annotate
-from patternlearn.estimation.learned import Learned
-from patternlearn.evaluation.metrics import Score, score
-from patternlearn.extraction.extractor import Extractor
-from patternlearn.patterns.labelling import Labeller
-from patternlearn.patterns.matcher import Matcher
+from patternlearn.extraction.spans import extract
 from patternlearn.patterns.parser import parse_pattern
-from patternlearn.patterns.rules import Rule, Rules
+from patternlearn.patterns.rules import AcceptedPattern, Rules
+from patternlearn.snapshot import Snapshot
+from patternlearn.studies.metrics import Score, score
 
 SWITCHES = ("priors_add", "priors_remove", "spread", "estimate")
 ROWS = {
@@ -59,10 +56,10 @@ def main() -> None:
             for item in [item for item in project.candidates(step) if item.label == label][:3]:
                 print(label, item.text, item.evidence["counts"]["p"], f"{item.score:.2f}", sep=" | ")
     if lookups := [(label, parse_pattern(text)) for label, text in (given.split("=") for given in arguments.lookup)]:
-        rules = Rules([label for label, _ in lookups], patterns={key: Rule(*key, 1, 1, "person", 1) for key in lookups})
-        corpus = annotate([document.text for document in test], project.pipeline)
-        found = Extractor(rules, Labeller(corpus, fuzzy=False), Matcher(corpus), 0).find(settings, Learned())
-        show("Lookup alone", score(zip(test, found.by_document(), strict=True)))
+        patterns = {key: AcceptedPattern(*key, 1, 1, "person", 1) for key in lookups}
+        rules = Rules([label for label, _ in lookups], patterns=patterns)
+        lookup = Snapshot.of(test, rules, settings.changed(common_words=0), project.pipeline)
+        show("Lookup alone", score(extract(lookup)))
 
 
 if __name__ == "__main__":

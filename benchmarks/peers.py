@@ -14,8 +14,8 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-from patternlearn.corpus.models import ENGLISH, locate_pipeline
 from patternlearn.export.rules_file import read_rules
+from patternlearn.language.pipelines import ENGLISH, locate_pipeline
 from patternlearn.patterns.language import Element
 from patternlearn.readers.files import open_file
 

@@ -24,7 +24,7 @@ from corpora import dictionary, grown, write_jsonl
 from meter import Meter
 
 from patternlearn import Decision, Project, read_documents, read_seeds
-from patternlearn.project.shelf import SITE
+from patternlearn.locations import SITE
 
 PARTS = ("commands", "python", "peers", "browser")
 DICTIONARY_SIZE = 130_000

@@ -3,15 +3,15 @@
 import streamlit as st
 
 from patternlearn import Project
-from patternlearn.alignment.explanation import Excerpt
-from patternlearn.alignment.settings import AlignmentSettings
-from patternlearn.corpus.models import ENGLISH
-from patternlearn.patterns.items import Example
-from patternlearn.ui.alignment_view import show_alignment
-from patternlearn.ui.induction_view import induction_tab
-from patternlearn.ui.markup import sentence_parts
-from patternlearn.ui.session import START, project_if_open
-from patternlearn.ui.settings_form import setting_input
+from patternlearn.api.alignment import Excerpt, alignable_examples, excerpt_of
+from patternlearn.api.learning import AlignmentSettings
+from patternlearn.api.patterns import Example
+from patternlearn.api.projects import ENGLISH
+from patternlearn.ui.align.alignment import show_alignment
+from patternlearn.ui.align.induction import induction_tab
+from patternlearn.ui.common.markup import sentence_parts
+from patternlearn.ui.common.session import START, project_if_open, visitors_cache
+from patternlearn.ui.common.settings_form import setting_input
 
 SENTENCES = (
     "The firm's chairman, [Anna Berg], said sales rose in New York.",
@@ -22,11 +22,6 @@ SCORES = ("without_layers", "target_score", "match_score", "mismatch_score", "ga
 project = project_if_open()
 
 
-@st.cache_resource(max_entries=16, show_spinner="Tagging …")
-def typed_excerpt(first: str, second: str, pipeline: str) -> Excerpt:
-    return Excerpt.typed([first, second], pipeline)
-
-
 def corpus_excerpt(project: Project, offered: list[Example]) -> Excerpt:
     def title(example: Example) -> str:
         before, span, after, _ = sentence_parts(project.text, example)
@@ -34,11 +29,11 @@ def corpus_excerpt(project: Project, offered: list[Example]) -> Excerpt:
 
     columns = st.columns(2)
     first = columns[0].selectbox("First example", offered, 0, format_func=title)
-    return project.excerpt(first, columns[1].selectbox("Second example", offered, 1, format_func=title))
+    return excerpt_of(project.snapshot(), first, columns[1].selectbox("Second example", offered, 1, format_func=title))
 
 
 def pair_tab() -> None:
-    examples = project.examples() if project else {}
+    examples = alignable_examples(project.snapshot()) if project else {}
     settings = project.settings if project else AlignmentSettings()
     with st.container(horizontal=True, vertical_alignment="center"):
         typed = (
@@ -63,7 +58,8 @@ def pair_tab() -> None:
             column.text_input(title, text, max_chars=1000)
             for column, title, text in zip(st.columns(2), titles, SENTENCES, strict=True)
         )
-        excerpt = typed_excerpt(first, second, project.pipeline if project else ENGLISH)
+        with st.spinner("Tagging …"):
+            excerpt = visitors_cache().get(Excerpt.typed, [first, second], project.pipeline if project else ENGLISH)
     show_alignment(excerpt, settings.changed(**changes), project, "two")
 
 

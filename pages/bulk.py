@@ -5,11 +5,10 @@ import pandas as pd
 import streamlit as st
 
 from patternlearn import Decision
-from patternlearn.patterns.items import Item
-from patternlearn.project.decisions import Verdict
-from patternlearn.ui.markup import label_colours, line, notice
-from patternlearn.ui.session import callback, current_project
-from patternlearn.ui.widgets import search_box, selectable_table
+from patternlearn.api.patterns import Item, Verdict
+from patternlearn.ui.common.markup import label_colours, line, notice
+from patternlearn.ui.common.session import announce, current_project, undo
+from patternlearn.ui.common.widgets import search_box, selectable_table
 
 project = current_project()
 line(project.folder.name, "heading")
@@ -34,6 +33,7 @@ frame = pd.DataFrame(
 
 def decide(chosen: list[Item], verdict: Verdict) -> None:
     project.decide(Decision(item, verdict) for item in chosen)
+    announce(f"Terms {verdict}ed: {len(chosen):,}.")
 
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -76,5 +76,8 @@ which = f"{len(chosen):,} {'selected' if rows else 'listed'}"
 with table.container(horizontal=True, vertical_alignment="center"):
     st.button(f"Accept {which}", type="primary", disabled=not is_narrowed, on_click=decide, args=(chosen, "accept"))
     st.button(f"Reject {which}", disabled=not is_narrowed, on_click=decide, args=(chosen, "reject"))
-    st.button("Undo", icon=":material/undo:", on_click=callback(project.undo))
+    undoable = project.next_undo()
+    st.button("Undo", icon=":material/undo:", disabled=not undoable, on_click=undo, args=(project,))
+    if undoable:
+        line(f"Undo takes back {undoable.summary}.", "muted")
 table.caption("Select rows, raise the score, search, or drag on the map. A term's other spellings go with it.")

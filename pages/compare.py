@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from patternlearn.ui.markup import line
-from patternlearn.ui.round_comparison import round_view
-from patternlearn.ui.run_comparison import judging_view, runs_view
-from patternlearn.ui.session import LEXICON, current_project
-from patternlearn.ui.widgets import view_choice
+from patternlearn.ui.common.markup import line
+from patternlearn.ui.common.session import LEXICON, current_project
+from patternlearn.ui.common.widgets import view_choice
+from patternlearn.ui.compare.this_round import round_view
+from patternlearn.ui.compare.whole_runs import judging_view, runs_view
 
 VIEWS = {"This round": round_view, "Whole runs": runs_view, "Judge terms": judging_view}
 

@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from patternlearn.project.jobs import Job
-from patternlearn.project.state import Step
-from patternlearn.ui.evidence import score_panel
-from patternlearn.ui.markup import line, notice
-from patternlearn.ui.review import review_deck
-from patternlearn.ui.session import ALIGN, LEXICON, current_project, warm_up
-from patternlearn.ui.settings_form import edit_settings
+from patternlearn.api.projects import Job, Step
+from patternlearn.ui.common.evidence import score_panel
+from patternlearn.ui.common.markup import line, notice
+from patternlearn.ui.common.session import ALIGN, LEXICON, current_project, warm_up
+from patternlearn.ui.common.settings_form import edit_settings
+from patternlearn.ui.curate.deck import review_deck
 
 DECK_SIZE = 200
 
@@ -69,4 +68,4 @@ def curate() -> None:
 
 
 curate()
-warm_up(project, (project.id, id(project)))
+warm_up(project)

@@ -7,62 +7,64 @@ from functools import partial
 
 import streamlit as st
 
-from patternlearn.evaluation.findings import column_values
-from patternlearn.project.jobs import Job
-from patternlearn.ui.markup import label_colours, line, notice
-from patternlearn.ui.project_forms import add_documents
-from patternlearn.ui.selection_panel import selection_panel
-from patternlearn.ui.session import RESULTS, current_project
-from patternlearn.ui.widgets import search_box
-from patternlearn.ui.words import clickable_text
+from patternlearn.api.projects import Job
+from patternlearn.api.studies import column_groups
+from patternlearn.ui.common.markup import label_colours, line, notice
+from patternlearn.ui.common.session import RESULTS, current_project
+from patternlearn.ui.common.widgets import cancellable, search_box
+from patternlearn.ui.common.words import clickable_text
+from patternlearn.ui.documents.dialogs import add_documents, remove_document
+from patternlearn.ui.documents.selection import selection_panel
 
 PAGE_SIZE = 8
 PASSAGE_CHARACTERS = 5000
 USES = {"open": "Open", "learn": "Complete: learn from it", "held-out": "Complete: hold it out"}
+USES_OF_GOLD = {"open": "File's gold: learn from it", "held-out": "File's gold: hold it out"}
+FILTERS = ("All documents", "Documents with spans", "Documents without spans", "Complete documents")
 
 # Holding a document out changes what the learners index, which can wait until they next run.
 project = current_project(for_learning=False)
-documents, complete = project.documents, project.complete
+snapshot = project.snapshot()
+documents, complete = snapshot.text.documents, snapshot.marks.uses
 rules = {f"{rule.label}: {rule.pattern}": rule for rule in project.patterns()}
 
 
 def reach_controls() -> None:
+    # Named by its value, so that it follows an undo or a change made elsewhere.
+    key = f"confidence {project.settings.min_confidence}"
     st.slider(
         "Confidence that a span needs",
         0.05,
         1.0,
         project.settings.min_confidence,
         0.05,
-        key="confidence",
-        on_change=lambda: project.configure(min_confidence=st.session_state["confidence"]),
+        key=key,
+        on_change=lambda: project.configure(min_confidence=st.session_state[key]),
     )
     st.caption("Lower finds more. At 1, only your seeds and what you accepted yourself label the text.")
     if st.button("Generalise from the lexicon", disabled=not project.terms()):
         Job(project.folder).start("generalise")
         st.rerun()
-    st.caption("Learns to find terms that are not in the lexicon, and to settle ambiguous ones by their context.")
-
-
-@st.cache_resource(max_entries=2, show_spinner=False)
-def column_groups(project_id: str, size: int) -> dict[str, list[int]]:
-    """The documents with each value of each of the file's columns that has few values."""
-    columns = column_values(documents)
-    return {f"{column} = {value}": numbers for column in columns for value, numbers in columns[column].items()}
+    st.caption("Learns to find terms that are not in the lexicon, and to settle ambiguous guesses by their context.")
 
 
 def shown_documents(choice: tuple[str, str]) -> Sequence[int]:
     match choice:
         case "label", label:
-            return project.documents_with([label])
+            return with_spans_of([label])
         case "pattern", rule:
             return project.documents_with(rules[rule])
-        case _, "Documents with terms":
-            return project.documents_with(project.labels)
-        case _, "Documents without terms":
-            return sorted(set(range(len(documents))) - set(project.documents_with(project.labels)))
+        case _, "Documents with spans":
+            return with_spans_of(project.labels)
+        case _, "Documents without spans":
+            return sorted(documents.keys() - with_spans_of(project.labels))
         case _, "Complete documents":
-            return sorted(complete)
-    return range(len(documents))
+            return sorted(documents.keys() & complete.keys())
+    return list(documents)
+
+
+def with_spans_of(labels: Sequence[str]) -> list[int]:
+    return cancellable("findings", lambda report: project.documents_with(labels, report))
 
 
 def pick(document: int, start: int, end: int) -> None:
@@ -83,21 +85,17 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 with st.container(horizontal=True):
     query = search_box("Search the text")
-    choices = [
-        ("", name)
-        for name in ("Documents with terms", "All documents", "Documents without terms", "Complete documents")
-    ]
+    choices = [("", name) for name in FILTERS]
     choices += [("label", label) for label in project.labels]
     choices += [("pattern", name) for name in rules]
     choice = st.selectbox(
         "Show",
         choices,
-        0 if project.terms() else 1,
         format_func=lambda pair: f"label: {pair[1]}" if pair[0] == "label" else pair[1],
         label_visibility="collapsed",
         key="show",
     )
-    groups = column_groups(project.id, len(documents))
+    groups = column_groups(snapshot)
     group = (
         st.selectbox(
             "Column", list(groups), None, placeholder="Any value of the file's columns", label_visibility="collapsed"
@@ -116,7 +114,7 @@ if not numbers:
 reading, side = st.columns([2, 1], gap="medium")
 picked = st.session_state.get("picked")
 with side, st.container(key="selection"):
-    if picked:
+    if picked and picked[0] in documents:
         span = next((span for span in project.spans([picked[0]])[0] if span[:2] == picked[1:]), None)
         selection_panel(project, picked[0], picked[1], picked[2], span)
     else:
@@ -129,22 +127,25 @@ with reading.container(horizontal=True, vertical_alignment="center"):
 colours = label_colours(project.labels)
 on_page = numbers[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
 for number, spans in zip(on_page, project.spans(on_page), strict=True):
-    text, use = documents[number].text, complete.get(number, "open")
+    text, uses = documents[number].text, USES if documents[number].spans is None else USES_OF_GOLD
+    use = complete[number] if complete.get(number) in uses else "open"
     with reading.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
             line(str(documents[number].id), "muted")
             key = f"use {number} {use}"
             st.selectbox(
                 "Status",
-                USES,
-                list(USES).index(use),
-                format_func=USES.__getitem__,
+                uses,
+                list(uses).index(use),
+                format_func=uses.__getitem__,
                 label_visibility="collapsed",
                 width=215,
                 key=key,
                 on_change=mark,
                 args=(number, key),
             )
+            if st.button("Remove", key=f"remove {number}", type="tertiary"):
+                remove_document(project, number, documents[number])
         start = 0
         if (parts := math.ceil(len(text) / PASSAGE_CHARACTERS)) > 1:
             first = (hit.start() if (hit := wanted.search(text)) else 0) // PASSAGE_CHARACTERS

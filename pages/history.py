@@ -4,39 +4,44 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from patternlearn.project.progress_report import Answer, RoundFigures
-from patternlearn.ui.markup import label_colours, line, notice
-from patternlearn.ui.session import CURATE, callback, current_project, open_project, shelf
-from patternlearn.ui.widgets import search_box, selectable_table
+from patternlearn.api.projects import Answer, RoundFigures, Step
+from patternlearn.ui.common.markup import label_colours, line, notice
+from patternlearn.ui.common.session import CURATE, announce, current_project, open_project, redo, shelf, undo
+from patternlearn.ui.common.widgets import search_box, selectable_table
 
-FIGURES = {"terms": "Terms", "spans": "Spans of those terms", "acceptance": "Share of terms that you accepted"}
-ACTIONS = {
-    "decisions": "decisions",
-    "step": "a step or a run",
-    "rewind": "a return to a round",
-    "label": "a change of label",
-}
+FIGURES = {"terms": "Terms", "spans": "Uses of those terms", "acceptance": "Share of terms that you accepted"}
 
 project = current_project()
 starts = {step.round: step for step in reversed(project.steps)}
+undoable, redoable = project.next_undo(), project.next_redo()
+
+
+@st.dialog("Return there?")
+def confirm_return(step: Step) -> None:
+    lost = project.lost_by_rewind(step)
+    line(f"This takes back {lost}." if lost else "Nothing has been decided or learned since then.", "strong")
+    st.write("Seeds, labels, word lists, documents and annotations stay. Undo comes forward again.")
+    if st.button("Return", type="primary"):
+        project.rewind(step)
+        announce(f"Returned to the start of round {step.round}.")
+        st.rerun()
+
+
 with st.container(horizontal=True, vertical_alignment="center"):
     line(project.folder.name, "heading")
-    if actions := [event for event in project.history if event.action]:
-        kind = next(event.kind for event in actions if event.action == actions[-1].action)
-        st.button(
-            f"Undo {ACTIONS.get(kind, 'the last change')}", icon=":material/undo:", on_click=callback(project.undo)
-        )
+    st.button("Undo", icon=":material/undo:", disabled=not undoable, on_click=undo, args=(project,))
+    st.button("Redo", icon=":material/redo:", disabled=not redoable, on_click=redo, args=(project,))
     if starts:
         number = st.selectbox(
             "Round", starts, format_func=lambda n: f"The start of round {n}", label_visibility="collapsed", width=210
         )
-        st.button("Return there", on_click=project.rewind, args=(starts[number],), help="Undo comes forward again.")
+        if st.button("Return there"):
+            confirm_return(starts[number])
         if st.button("Fork there"):
-            open_project(
-                project.fork(
-                    shelf().free_path(f"{project.folder.name} from round {number}"), starts[number]
-                ).folder.name
-            )
+            folder = shelf().free_path(f"{project.folder.name} from round {number}")
+            open_project(project.fork(folder, starts[number]).folder.name)
+next_actions = {"Undo takes back": undoable, "Redo brings back": redoable}
+line(" ".join(f"{verb} {action.summary}." for verb, action in next_actions.items() if action), "muted")
 notice("warning", *project.warnings())
 
 answers = pd.DataFrame(project.answers()[::-1], columns=list(Answer._fields))
@@ -68,7 +73,9 @@ for column, (name, title) in zip(st.columns(len(FIGURES)), FIGURES.items(), stri
 query = search_box("Search the decisions")
 shown = answers[answers["text"].str.contains(query, case=False, regex=False)]
 rows = selectable_table(
-    shown.drop(columns="action").assign(time=pd.to_datetime(shown["time"])).rename(columns=str.title),
+    shown.drop(columns="action")
+    .assign(time=pd.to_datetime(shown["time"]))
+    .rename(columns=lambda name: name.replace("_", " ").capitalize()),
     "decisions",
     selection_mode="single-row",
     height=213,
@@ -77,4 +84,4 @@ rows = selectable_table(
 action = shown["action"].iloc[rows[0]] if rows else None
 others = int((answers["action"] == action).sum()) - 1
 title = "Undo the selected decision" + (f" and the {others:,} made with it" if others > 0 else "")
-st.button(title, disabled=not action, on_click=callback(project.undo), args=(action,))
+st.button(title, disabled=not action, on_click=undo, args=(project, action))

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from patternlearn.ui.common.widgets import view_choice
 from patternlearn.ui.lessons import alignment, bootstrapping
-from patternlearn.ui.widgets import view_choice
 
 LESSONS = {"Bootstrapping": bootstrapping, "Alignment": alignment}
 

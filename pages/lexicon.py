@@ -7,19 +7,19 @@ import pandas as pd
 import streamlit as st
 
 from patternlearn import Decision
-from patternlearn.patterns.rules import Rule, Term
-from patternlearn.ui.markup import line, notice
-from patternlearn.ui.project_forms import NO_LABEL, add_seeds, edit_labels, import_rules
-from patternlearn.ui.provenance_view import confirm_retraction, show_provenance
-from patternlearn.ui.session import CURATE, callback, current_project
-from patternlearn.ui.widgets import csv_download, search_box, selectable_table
+from patternlearn.api.patterns import AcceptedPattern, Term, item_spans
+from patternlearn.ui.common.markup import line, notice
+from patternlearn.ui.common.session import CURATE, callback, current_project
+from patternlearn.ui.common.widgets import csv_download, search_box, selectable_table
+from patternlearn.ui.lexicon.dialogs import NO_LABEL, add_seeds, edit_labels, import_rules
+from patternlearn.ui.lexicon.provenance import confirm_retraction, show_provenance
 
 project = current_project()
 terms, patterns, labels = project.terms(unlabelled=True), project.patterns(), project.labels
 uses = project.term_uses()
 
 
-def table(name: str, known: Sequence[Term | Rule], rows: pd.DataFrame) -> None:
+def table(name: str, known: Sequence[Term | AcceptedPattern], rows: pd.DataFrame) -> None:
     """A searchable table whose selected rows can be rejected."""
     rows = rows[rows[name].str.contains(query, case=False, regex=False) & rows["Label"].isin(shown or rows["Label"])]
     listing, side = st.columns([2, 1], gap="medium")
@@ -63,16 +63,17 @@ if (
     newest = sorted(terms, key=lambda term: -term.round)
     frame = pd.DataFrame(
         [(t.text, t.label or NO_LABEL, uses[t.key], t.round, t.score, t.source, t.group) for t in newest],
-        columns=["Term", "Label", "Spans", "Round", "Score", "Source", "Spelling of"],
+        columns=["Term", "Label", "Uses", "Round", "Score", "Source", "Spelling of"],
     )
     if terms:
         table("Term", newest, frame)
     else:
         notice("info", "No terms yet. Add a few seeds to begin.")
 else:
+    snapshot = project.snapshot()
     frame = pd.DataFrame(
-        [(str(r.pattern), r.label, project.pattern_uses(r), r.round, r.score, r.source) for r in patterns],
-        columns=["Pattern", "Label", "Spans", "Round", "Score", "Source"],
+        [(str(r.pattern), r.label, len(item_spans(snapshot, r.item)), r.round, r.score, r.source) for r in patterns],
+        columns=["Pattern", "Label", "Matches", "Round", "Score", "Source"],
     )
     if patterns:
         table("Pattern", patterns, frame)

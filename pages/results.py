@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from patternlearn.ui.export_view import export_view
-from patternlearn.ui.findings_view import counts_view, cross_view
-from patternlearn.ui.markup import line
-from patternlearn.ui.quality_view import curator_view, mistakes_view, sample_view, scores_view
-from patternlearn.ui.session import CURATE, current_project
-from patternlearn.ui.widgets import cancellable, view_choice
+from patternlearn.ui.common.markup import line
+from patternlearn.ui.common.session import CURATE, current_project
+from patternlearn.ui.common.widgets import cancellable, view_choice
+from patternlearn.ui.results.export import export_view
+from patternlearn.ui.results.findings import counts_view, cross_view
+from patternlearn.ui.results.quality import curator_view, mistakes_view, sample_view, scores_view
 
 OF_SPANS = {"Terms found": counts_view, "Together": cross_view, "Judge a sample": sample_view}
 OF_PROJECT = {"Scores": scores_view, "Errors": mistakes_view, "Simulated curator": curator_view, "Export": export_view}
@@ -18,7 +18,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     view = view_choice([*OF_SPANS, *OF_PROJECT])
 if view in OF_PROJECT:
     OF_PROJECT[view](project)
-elif len((findings := cancellable("findings", (project.id, project.revision), project.findings)).spans):
+elif len((findings := cancellable("findings", project.findings)).spans):
     OF_SPANS[view](project, findings)
 else:
     st.page_link(

@@ -3,14 +3,14 @@
 import streamlit as st
 
 from patternlearn import Project
-from patternlearn.project.classroom import copy_sample
-from patternlearn.project.jobs import Job
-from patternlearn.project.samples import SAMPLES, create_sample
-from patternlearn.readers.files import File
-from patternlearn.ui import session
-from patternlearn.ui.markup import line
-from patternlearn.ui.new_project import new_project_form
-from patternlearn.ui.session import load_project, open_project
+from patternlearn.api.files import File
+from patternlearn.api.projects import Job
+from patternlearn.ui.common import session
+from patternlearn.ui.common.markup import line
+from patternlearn.ui.common.session import close_projects, open_project
+from patternlearn.ui.hosting.classroom import copy_sample
+from patternlearn.ui.hosting.samples import SAMPLES, create_sample
+from patternlearn.ui.start.new_project import new_project_form
 
 shelf = session.shelf()
 
@@ -22,7 +22,7 @@ def confirm_deletion(name: str) -> None:
     if Job(shelf.path(name)).status().is_active:
         st.warning("It is busy. Open it and cancel that first.")
     elif st.button("Delete for good", type="primary"):
-        load_project.clear(shelf.path(name))
+        close_projects()
         shelf.delete(name)
         if st.session_state.get("project") == name:
             del st.session_state["project"]

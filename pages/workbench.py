@@ -5,16 +5,21 @@ from html import escape
 import streamlit as st
 
 from patternlearn import Decision
-from patternlearn.corpus.columns import Form
-from patternlearn.corpus.language import SKIPPED_WORDS
-from patternlearn.corpus.tokenizer import token_offsets
-from patternlearn.extraction.found import Span
-from patternlearn.patterns.language import Element, Pattern, element
-from patternlearn.patterns.parser import PatternError
-from patternlearn.ui.evidence import score_panel, show_extractions
-from patternlearn.ui.markup import line, notice, show_sentences
-from patternlearn.ui.session import callback, current_project
-from patternlearn.ui.words import clickable_text
+from patternlearn.api.patterns import (
+    SKIPPED_WORDS,
+    Element,
+    Form,
+    Pattern,
+    PatternError,
+    Span,
+    element,
+    token_offsets,
+    words,
+)
+from patternlearn.ui.common.evidence import score_panel, show_extractions
+from patternlearn.ui.common.markup import line, notice, show_sentences
+from patternlearn.ui.common.session import callback, current_project
+from patternlearn.ui.common.words import clickable_text
 
 ROLES = {"lemma": "#56B4E9", "word": "#009E73", "tag": "#CC79A7", "any": "#7F7F7F"}
 TARGET = "target"
@@ -52,7 +57,7 @@ def pick(sentence: str, roles: dict[tuple[int, int], str], start: int, end: int)
         reach = range(min(used)[0], max(used)[1])
         parts = [
             (place, context_element(form, roles.get(place)))
-            for place, form in zip(token_offsets(sentence), project.words(sentence), strict=True)
+            for place, form in zip(token_offsets(sentence), words(sentence, project.pipeline), strict=True)
             # Patterns step over articles, so one that was not clicked needs no element.
             if place[0] in reach and (roles.get(place) or form.word not in SKIPPED_WORDS)
         ]

@@ -7,19 +7,19 @@ from patternlearn.errors import InputError
 
 if TYPE_CHECKING:
     from patternlearn.corpus.documents import Document
-    from patternlearn.project.api import Project
-    from patternlearn.project.decisions import Decision
-    from patternlearn.project.settings import Settings
+    from patternlearn.patterns.decisions import Decision
+    from patternlearn.project.facade import Project
     from patternlearn.readers.seeds import read_seeds
     from patternlearn.readers.texts import read_documents
+    from patternlearn.settings.presets import Settings
 
 __all__ = ["Decision", "Document", "InputError", "Project", "Settings", "read_documents", "read_seeds"]
 
 _HOMES = {
-    "Decision": "project.decisions",
+    "Decision": "patterns.decisions",
     "Document": "corpus.documents",
-    "Project": "project.api",
-    "Settings": "project.settings",
+    "Project": "project.facade",
+    "Settings": "settings.presets",
     "read_documents": "readers.texts",
     "read_seeds": "readers.seeds",
 }

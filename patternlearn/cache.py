@@ -1,49 +1,103 @@
-"""Arrays that are slow to compute, kept in files that may be deleted at any time."""
+"""The one way to keep what is slow to make. A result is known by its function and its inputs, so it cannot go stale."""
 
-import io
+import hashlib
 import json
 import os
+import shutil
 import threading
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Collection
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
-from patternlearn.errors import InputError
+from patternlearn.arrayfile import Arrays
 
-Arrays = dict[str, NDArray[Any]]
-MAX_LEARNED_BYTES = 512 << 20
+Result = TypeVar("Result")
 
+STORED_VERSION = 1
+"""Raise this when a function whose results are stored changes, or a tuned constant that it reads."""
 
-def pack_text(value: object) -> NDArray[np.uint8]:
-    """Strings, or lists of them, as an array that needs no pickling."""
-    return np.frombuffer(json.dumps(value).encode(), np.uint8)
+_FINGERPRINT_DIGITS = 20
 
 
-def unpack_text(array: NDArray[np.uint8]) -> Any:
-    return json.loads(array.tobytes())
+def fingerprint(*values: object) -> str:
+    """A name for the content of plain data, of arrays, and of objects that have a `fingerprint` of their own."""
+
+    def plain(value: Any) -> str:
+        if isinstance(value, np.ndarray):
+            return f"{value.dtype} {hashlib.sha256(np.ascontiguousarray(value).data).hexdigest()}"
+        return str(value.fingerprint)
+
+    return hashlib.sha256(json.dumps(values, default=plain).encode()).hexdigest()[:_FINGERPRINT_DIGITS]
 
 
-def to_bytes(arrays: Arrays) -> bytes:
-    np.savez_compressed(file := io.BytesIO(), allow_pickle=False, **arrays)
-    return file.getvalue()
+@dataclass(eq=False)
+class _Entry:
+    inputs: tuple[object, ...]
+    making: threading.Lock = field(default_factory=threading.Lock)
+    is_made: bool = False
+    result: Any = None
 
 
-def from_bytes(content: bytes) -> Arrays:
-    with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
-        if sum(member.file_size for member in arrays.zip.infolist()) > MAX_LEARNED_BYTES:
-            raise InputError(f"The learned weights unpack to more than {MAX_LEARNED_BYTES >> 20} MB. Learn them again.")
-        return dict(arrays)
-
-
-@dataclass(frozen=True)
 class Cache:
-    folder: Path | None = None
-    """Without a folder nothing is kept."""
+    """Results in memory, and arrays in files that may be deleted at any time.
+
+    Keyword arguments reach the function but are no part of the key. They are for helpers that cannot change a
+    result, such as a progress callback.
+    """
+
+    def __init__(self, folder: Path | None = None) -> None:
+        """Without a folder, nothing is stored."""
+        self.folder = folder
+        self._entries: defaultdict[object, list[_Entry]] = defaultdict(list)
+        self._lock = threading.Lock()
+
+    @cached_property
+    def files(self) -> "Cache":
+        """The same folder without the memory. A result that held its own cache would not be freed with it."""
+        return Cache(self.folder)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets the files, and not the memory."""
+        return Cache, (self.folder,)
+
+    def get(self, make: Callable[..., Result], *inputs: object, kept: int = 1, **helpers: object) -> Result:
+        """`make(*inputs)`, made once however many threads ask. A function's last `kept` results stay in memory."""
+        with self._lock:
+            entries = self._entries[make]
+            entry = next((known for known in entries if known.inputs == inputs), None) or _Entry(inputs)
+            entries[:] = [entry, *(other for other in entries if other is not entry)][:kept]
+        with entry.making:
+            if not entry.is_made:
+                entry.result = make(*inputs, **helpers)
+                entry.is_made = True
+        return cast(Result, entry.result)
+
+    def holds(self, make: Callable[..., object], *inputs: object) -> bool:
+        """Whether `get` would answer at once."""
+        with self._lock:
+            return any(entry.is_made and entry.inputs == inputs for entry in self._entries[make])
+
+    def forget(self) -> None:
+        """Free the memory."""
+        with self._lock:
+            self._entries.clear()
+
+    def stored(self, make: Callable[..., Arrays], *inputs: object, **helpers: object) -> Arrays:
+        """`make(*inputs)`, from a file if any process has made it before."""
+        if self.folder is None:
+            return make(*inputs, **helpers)
+        name = f"{make.__name__.strip('_')}-{fingerprint(STORED_VERSION, *inputs)}"
+        arrays = self.load(name)
+        if arrays is None:
+            arrays = make(*inputs, **helpers)
+            self.save(name, arrays)
+        return arrays
 
     def has(self, name: str) -> bool:
         return self.folder is not None and (self.folder / f"{name}.npz").exists()
@@ -59,6 +113,7 @@ class Cache:
             return None
 
     def save(self, name: str, arrays: Arrays) -> None:
+        """For results that are made in parts. The name must hold a fingerprint of all that they were made from."""
         if self.folder is None:
             return
         partial = self.folder / f"{name}.{os.getpid()}.{threading.get_ident()}.partial"
@@ -72,16 +127,11 @@ class Cache:
             finally:
                 partial.unlink(missing_ok=True)
 
-    def keep_only(self, version: str, kinds: tuple[str, ...]) -> None:
-        """Delete the files of these kinds that were made for another version of the corpus."""
-        for file in self.folder.glob("*.npz") if self.folder else []:
-            kind, _, rest = file.stem.partition("-")
-            if kind in kinds and rest.partition("-")[0] != version:
-                with suppress(OSError):
-                    file.unlink()
+    def part(self, name: str) -> "Cache":
+        """A cache of its own in a subfolder, for results that become useless together."""
+        return Cache(self.folder and self.folder / name)
 
-    def get(self, name: str, compute: Callable[[], Arrays]) -> Arrays:
-        arrays = self.load(name)
-        if arrays is None:
-            self.save(name, arrays := compute())
-        return arrays
+    def delete_parts(self, *, but: Collection["Cache"]) -> None:
+        for folder in self.folder.glob("*/") if self.folder else []:
+            if folder not in [part.folder for part in but]:
+                shutil.rmtree(folder, ignore_errors=True)

@@ -1,38 +1,59 @@
 from patternlearn import Settings
-from patternlearn.bootstrap.learner import Learner
-from patternlearn.corpus.annotation import untagged
-from patternlearn.corpus.tokenizer import term_key
-from patternlearn.estimation.learned import Learned
-from patternlearn.extraction.extractor import Extractor
-from patternlearn.patterns.labelling import Labeller
-from patternlearn.patterns.matcher import Matcher
-from patternlearn.patterns.parser import parse_pattern
-from patternlearn.patterns.rules import Rule, Rules, Term
+from patternlearn.extraction.spans import extract
+from patternlearn.language.tokenizer import term_key
+from patternlearn.patterns.draft import Draft, decided
+from patternlearn.patterns.items import Item
+from patternlearn.patterns.rules import Term
+from patternlearn.snapshot import Snapshot
 
 PLAIN = Settings.preset("paper").changed(common_words=0)
+TAGGED, UNTAGGED = "en_core_web_sm", "blank:en"
+
+
+def term(label, text, score=1.0):
+    return Item("term", label, term_key(text, "en"), text, score)
+
+
+def pattern(label, text, precision=0.8):
+    return Item("pattern", label, text, text, 1.0, {"precision": precision})
 
 
 def rules_of(patterns=(), **lexicon):
     """`rules_of(Drug=["aspirin"])`; the label `_` stands for none."""
-    rules = Rules(labels=[label for label in lexicon if label != "_"])
-    for label, terms in lexicon.items():
-        for text in terms:
-            rules.accept_term(Term(label.strip("_"), term_key(text, "en"), text))
-    for label, text in patterns:
-        pattern = parse_pattern(text)
-        rules.patterns[label, pattern] = Rule(label, pattern, 1, 1.0, "person", 0.8)
-    return rules
+    draft = Draft()
+    draft.add_labels(label.strip("_") for label in lexicon)
+    draft.add_seeds(Term(label.strip("_"), term_key(text, "en"), text) for label in lexicon for text in lexicon[label])
+    return decided(draft.finished(), [pattern(*pair) for pair in patterns], "accept")
 
 
-def labelled(text, rules, settings=PLAIN, annotate=lambda texts: untagged(texts, "en")):
+def rejecting(rules, label, text):
+    return decided(rules, [term(label, text)], "reject")
+
+
+def snapshot_of(texts, rules=None, settings=PLAIN, pipeline=UNTAGGED):
+    return Snapshot.of(texts, rules or rules_of(), settings, pipeline)
+
+
+def labelled(text, rules, settings=PLAIN, pipeline=UNTAGGED):
     """The (text, label) of each span that the rules find."""
-    corpus = annotate([text])
-    found = Extractor(rules, Labeller(corpus, fuzzy=settings.fuzzy), Matcher(corpus), settings.common_words).find(
-        settings, Learned()
-    )
-    return [(text[span.start : span.end], span.label) for span in next(found.by_document())]
+    ((_, spans),) = extract(snapshot_of([text], rules, settings, pipeline))
+    return [(text[span.start : span.end], span.label) for span in spans]
 
 
-def learner_of(texts, settings=PLAIN, **options):
-    corpus = untagged(texts, "en")
-    return Learner(Matcher(corpus), Labeller(corpus, fuzzy=settings.fuzzy), settings, **options)
+CHAIN = [
+    *(f"she took {word}" for word in ("alpha", "beta", "gamma", "delta")),
+    *(f"{word} works well" for word in ("gamma", "delta", "omega")),
+    *(f"he felt {word}" for word in ("itchy", "dizzy", "queasy")),
+]
+CHAIN_SEEDS = [("Drug", "alpha"), ("Drug", "beta"), ("Ill", "itchy"), ("Ill", "dizzy")]
+CHAIN_SETTINGS = PLAIN.changed(fuzzy=False, term_threshold=0)
+
+
+def lexicon(project):
+    return {term.text: term.label for term in project.terms()}
+
+
+def found_in(project, text=None, **options):
+    """The (text, label) of each span, in this text or in the project's own."""
+    results = project.extract(None if text is None else [text], **options)
+    return [(document.text[span.start : span.end], span.label) for document, spans in results for span in spans]

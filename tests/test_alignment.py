@@ -7,13 +7,13 @@ from Bio.Align import PairwiseAligner
 from hypothesis import given
 from hypothesis import strategies as st
 
-from patternlearn.alignment.explanation import Excerpt, explain
-from patternlearn.alignment.grids import grid_of
-from patternlearn.alignment.kernel import Scores, align_pairs
-from patternlearn.alignment.settings import AlignmentSettings
 from patternlearn.arrays import ints
 from patternlearn.corpus.annotation import annotate
 from patternlearn.corpus.layers import Layers
+from patternlearn.learners.alignment.explanation import Excerpt, explain
+from patternlearn.learners.alignment.grids import grid_of
+from patternlearn.learners.alignment.kernel import Scores, align_pairs
+from patternlearn.settings.alignment import AlignmentSettings
 
 
 def align(x, y, weights, mismatch, gap):

@@ -10,7 +10,7 @@ import pytest
 import typer.main
 
 from patternlearn import Settings, cli
-from patternlearn.corpus import models
+from patternlearn.language import pipelines
 
 DOCS = Path(__file__).parent.parent / "docs"
 
@@ -128,8 +128,8 @@ def test_a_first_run_offline_says_what_to_download_and_makes_nothing(run, monkey
         raise OSError("no network")
 
     monkeypatch.setenv("PATTERNLEARN_MODELS", str(tmp_path / "models"))
-    monkeypatch.setattr(models, "_unpack_package", offline)
-    monkeypatch.setattr(models, "find_spec", lambda name: None)
+    monkeypatch.setattr(pipelines, "_unpack_package", offline)
+    monkeypatch.setattr(pipelines, "find_spec", lambda name: None)
     message = run("sample", "p", "animals")[0]
     assert "spacy-model-en_core_web_sm 3.8.0 from conda-forge" in message
     assert str(tmp_path / "models") in message

@@ -7,12 +7,13 @@ import pytest
 
 from patternlearn import Document, InputError, Project, Settings
 from patternlearn.corpus.documents import GoldSpan
-from patternlearn.evaluation.comparison import Comparison, Run
-from patternlearn.evaluation.curves import area, pooled_curves
-from patternlearn.evaluation.report import html_report
-from patternlearn.evaluation.runs import Gain, seed_samples
-from patternlearn.evaluation.truth import GoldJudge, listed_truth
-from patternlearn.project.samples import create_sample
+from patternlearn.studies.comparing import terms_to_judge
+from patternlearn.studies.comparison import Comparison, Run
+from patternlearn.studies.curves import area, pooled_curves
+from patternlearn.studies.report import html_report
+from patternlearn.studies.runs import Gain, seed_samples
+from patternlearn.studies.truth import GoldJudge, listed_truth
+from patternlearn.ui.hosting.samples import create_sample
 
 
 def judged(*rounds):
@@ -124,7 +125,7 @@ def test_own_measures_and_features_stand_beside_the_others(animals):
 def test_blind_judging_gives_figures_and_leaves_the_lexicon(animals):
     comparison = animals.compare(measures=["GuptaManning", "PNOdd"], rounds=1)
     assert comparison.summary()[["auc_pr", "precision"]].isna().all(axis=None)
-    assert ("Animal", "rabbit") in animals.terms_to_judge(comparison)
+    assert ("Animal", "rabbit") in terms_to_judge(comparison)
     animals.judge_term("Animal", "rabbit", True)
     summary = animals.comparison(comparison.name).summary()
     assert summary["precision"].tolist() == [100, 100]
@@ -135,7 +136,7 @@ def test_blind_judging_gives_figures_and_leaves_the_lexicon(animals):
 
 
 def test_seed_samples_follow_the_random_seed(forum):
-    seeds = forum._space.state().rules
+    seeds = forum.snapshot().rules
     first, again, other = ([set(sample.terms) for sample in seed_samples(seeds, 3, n)] for n in (1, 1, 2))
     assert first == again != other
     assert first[0] != first[1]

@@ -1,24 +1,26 @@
-import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import rules_of
+from helpers import TAGGED, rules_of, snapshot_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from patternlearn import Decision, Project, Settings, read_documents
-from patternlearn.bootstrap.learner import Learner
-from patternlearn.bootstrap.target_rules import target_rules
+from patternlearn import Decision, Project, Settings, read_documents, tuning
 from patternlearn.corpus.abbreviations import find_definitions
 from patternlearn.corpus.annotation import annotate, untagged
 from patternlearn.corpus.encoder import DEFAULT_ENCODER, Embeddings
 from patternlearn.corpus.layers import Layers
 from patternlearn.errors import InputError
-from patternlearn.estimation.spreading import echoes
-from patternlearn.patterns.labelling import Labeller
+from patternlearn.learners.default.estimate import term_model
+from patternlearn.learners.default.spellings import Spellings
+from patternlearn.learners.default.stopping import doubted, guess_threshold
+from patternlearn.learners.default.target_rules import target_rules
+from patternlearn.learners.rounds import propose_terms
+from patternlearn.locations import SITE
+from patternlearn.models.spreading import echoes
 from patternlearn.patterns.matcher import Matcher
 from patternlearn.patterns.parser import parse_pattern
-from patternlearn.project.shelf import SITE
 
 DEFAULT = Settings.preset("default")
 POSTS = read_documents(SITE / "sample_data" / "forum" / "posts.jsonl").documents
@@ -28,8 +30,10 @@ def tagged(*texts):
     return annotate(texts, "en_core_web_sm")
 
 
-def learner_of(corpus):
-    return Learner(Matcher(corpus), Labeller(corpus, fuzzy=False), DEFAULT)
+def spellings_in(texts):
+    spellings = Spellings(term_model(snapshot_of(texts, settings=DEFAULT, pipeline=TAGGED)).views)
+    keys = spellings.slots.keys
+    return lambda term: [keys[number] for number in spellings.of(keys.index(term))]
 
 
 @pytest.mark.parametrize(
@@ -50,8 +54,8 @@ def test_phrases(text, phrases):
 def test_the_whole_phrase_is_proposed():
     remedies = ["holy basil", "apple cider vinegar", "slippery elm bark"]
     frames = ["I started taking {} in May.", "Does {} help?", "We ran out of {} again."]
-    corpus = tagged(*(frame.format(remedy) for frame in frames for remedy in remedies), "My car is in the shop.")
-    items = learner_of(corpus).propose_terms(rules_of(Drug=remedies[:2]), DEFAULT, attended=True).items
+    texts = [*(frame.format(remedy) for frame in frames for remedy in remedies), "My car is in the shop."]
+    items = propose_terms(snapshot_of(texts, rules_of(Drug=remedies[:2]), DEFAULT, TAGGED)).items
     assert items[0].text == "slippery elm bark"
 
 
@@ -64,13 +68,12 @@ def test_the_whole_phrase_is_proposed():
         ("hypotension", "hypertension", False),
         ("quinine", "quinone", False),
         ("hepatotoxicity", "hematotoxicity", False),
+        ("chicken salad", "chickens alad", False),
     ],
 )
 def test_which_spellings_are_grouped(term, other, grouped):
-    corpus = tagged(*(f"It was the {word} on day {day}." for day, word in enumerate([term] * 4 + [other])))
-    discovery = learner_of(corpus).discovery
-    keys = discovery.slots.keys
-    assert [keys[number] for number in discovery.spellings.of(keys.index(term))] == [other] * grouped
+    texts = [f"It was the {word} on day {day}." for day, word in enumerate([term] * 4 + [other])]
+    assert spellings_in(texts)(term) == [other] * grouped
 
 
 def test_abbreviations_that_the_text_defines():
@@ -108,25 +111,14 @@ def test_another_encoder_is_not_fetched_unasked():
 
 def test_it_learns_with_only_a_tokenizer_and_no_encoder(tmp_path):
     cities = ["Lugo", "Vigo", "Soria", "Teruel"]
-    texts = [frame.format(city) for frame in ("Vive en {} hoy", "El alcalde de {} habla") for city in cities]
+    frames = ["Vive en {} hoy", "El alcalde de {} habla", "Llueve en {}", "Viajan a {} ya", "Es de {}"]
+    texts = [frame.format(city) for frame in frames for city in cities]
     chosen = DEFAULT.changed(encoder="none")
     project = Project.create(
         tmp_path / "p", texts, [("LOC", "Lugo"), ("LOC", "Vigo")], settings=chosen, pipeline="blank:es"
     )
     project.learn(1, terms_per_round=2)
     assert {term.text for term in project.terms()} == set(cities)
-
-
-@pytest.fixture(scope="module")
-def learned(indexed_forum, tmp_path_factory):
-    project = Project(shutil.copytree(indexed_forum, tmp_path_factory.mktemp("learned") / "forum"))
-    project.learn()
-    return project
-
-
-@pytest.fixture
-def copy(learned, tmp_path):
-    return Project(shutil.copytree(learned.folder, tmp_path / "copy"))
 
 
 def found(project, text, **options):
@@ -150,34 +142,34 @@ def test_it_labels_terms_that_it_has_never_seen_and_says_why(learned):
         assert span.confidence < 0.9
 
 
-def test_full_confidence_leaves_only_what_a_person_stands_behind(copy):
-    copy.configure(min_confidence=1)
-    seeds = {f"term: {term.text}" for term in copy.terms() if term.source == "seed"}
-    assert {span.rule for _, spans in copy.extract() for span in spans} == seeds
+def test_full_confidence_leaves_only_what_a_person_stands_behind(learned):
+    learned.configure(min_confidence=1)
+    seeds = {f"term: {term.text}" for term in learned.terms() if term.source == "seed"}
+    assert {span.rule for _, spans in learned.extract() for span in spans} == seeds
 
 
-def test_a_rejection_overrules_the_estimate(copy):
-    guess = next(term for term in copy.terms() if term.source == "auto" and " " not in term.key)
+def test_a_rejection_overrules_the_estimate(learned):
+    guess = next(term for term in learned.terms() if term.source == "auto" and " " not in term.key)
     text = f"I was prescribed {guess.text} yesterday."
-    assert found(copy, text)[guess.text].label == guess.label
-    copy.decide([Decision(guess.item.id, "reject")])
-    assert [span for span in found(copy, text).values() if span.label == guess.label] == []
+    assert found(learned, text)[guess.text].label == guess.label
+    learned.decide([Decision(guess.item.id, "reject")])
+    assert [span for span in found(learned, text).values() if span.label == guess.label] == []
 
 
-def test_spellings_leave_with_their_term(copy):
-    spelling = next(term for term in copy.terms() if term.group)
-    (main,) = (term for term in copy.terms() if term.key == spelling.group)
-    copy.decide([Decision(main.item.id, "reject")])
-    assert {main.key, spelling.key}.isdisjoint(term.key for term in copy.terms())
+def test_spellings_leave_with_their_term(learned):
+    spelling = next(term for term in learned.terms() if term.group)
+    (main,) = (term for term in learned.terms() if term.key == spelling.group)
+    learned.decide([Decision(main.item.id, "reject")])
+    assert {main.key, spelling.key}.isdisjoint(term.key for term in learned.terms())
 
 
 def test_a_guess_is_withdrawn_when_the_evidence_turns(learned):
-    corpus = tagged(*(post.text for post in POSTS))
-    rules = rules_of(Drug=[], Condition=[])
-    for term in learned.terms():
-        rules.accept_term(term._replace(label="Condition") if term.key == "losartan" else term)
-    assert rules.terms["losartan"].source == "auto"
-    assert "losartan" in [item.content for item in learner_of(corpus).propose_terms(rules, DEFAULT).withdrawn]
+    snapshot = learned.snapshot()
+    terms = dict(snapshot.rules.terms)
+    terms["losartan"] = terms["losartan"]._replace(label="Condition")
+    assert terms["losartan"].source == "auto"
+    mistaken = snapshot.with_rules(replace(snapshot.rules, terms=terms))
+    assert "losartan" in [item.content for item in doubted(mistaken, "Condition")]
 
 
 @settings(max_examples=15)
@@ -204,10 +196,19 @@ def test_a_tiny_corpus_learns_or_says_why_not(tmp_path_factory, texts, seed, pre
     assert [len(spans) for _, spans in project.extract(["", seed])] == [0, 1]
 
 
-def test_patterns_chosen_on_a_sample_show_the_whole_corpus(copy, monkeypatch):
-    monkeypatch.setattr("patternlearn.bootstrap.learner.MAX_PATTERN_SLOTS", 1500)
-    copy.configure(min_pattern_precision=0)
-    items = copy.queue()
+def test_patterns_chosen_on_a_sample_show_the_whole_corpus(learned, monkeypatch):
+    monkeypatch.setattr("patternlearn.learners.counting.tallies.MAX_PATTERN_SLOTS", 1500)
+    learned.configure(min_pattern_precision=0)
+    items = learned.queue()
     assert {item.kind for item in items} == {"pattern"}
     for item in items:
-        assert item.evidence["counts"] == copy.pattern(item.label, item.text).evidence["counts"]
+        assert item.evidence["counts"] == learned.pattern(item.label, item.text).evidence["counts"]
+
+
+def test_the_score_that_a_guess_needs_rises_with_the_guesses(learned, monkeypatch):
+    monkeypatch.setattr(tuning, "FIRST_TERMS", 10)
+    snapshot = learned.snapshot()
+    guesses = sum(term.is_guess and not term.group for term in learned.terms() if term.label == "Drug")
+    assert guess_threshold(snapshot, "Drug") == 0.45
+    monkeypatch.setattr(tuning, "GUESSES_AT_FIRST_THRESHOLD", guesses / 4)
+    assert guess_threshold(snapshot, "Drug") == pytest.approx(0.65)

@@ -1,6 +1,5 @@
 import csv
 import json
-import shutil
 import subprocess
 import sys
 
@@ -13,8 +12,8 @@ from hypothesis import strategies as st
 from patternlearn import Decision, Document, InputError, Project, read_documents, read_seeds
 from patternlearn.export.component import Tokenizer
 from patternlearn.export.rules_file import FIRST_LINE, read_rules, write_rules
-from patternlearn.project.samples import create_sample
 from patternlearn.readers.files import File
+from patternlearn.ui.hosting.samples import create_sample
 
 TERMS = ["=cmd|x", "<img src=x>", "# one", "[terms: X]", "\\E", "NA", "holy basil", "vitamin d", "cocaine", "a=b"]
 TEXTS = [
@@ -35,13 +34,6 @@ def awkward(tmp_path_factory):
     project = Project.create(tmp_path_factory.mktemp("export") / "p", documents, seeds, settings="paper")
     project.decide([Decision(project.pattern("My drug", "prescribe [X:noun]"), "accept")])
     project.decide([Decision(project.term("My drug", "tea"), "reject"), Decision(project.term("", "today"), "accept")])
-    return project
-
-
-@pytest.fixture(scope="module")
-def learned(indexed_forum, tmp_path_factory):
-    project = Project(shutil.copytree(indexed_forum, tmp_path_factory.mktemp("learned") / "p"))
-    project.learn()
     return project
 
 

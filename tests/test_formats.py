@@ -291,7 +291,7 @@ def test_a_token_pattern_that_is_no_term_is_listed():
 
 def test_a_seeds_code_comes_back_for_its_spellings(tmp_path):
     table = b"Code,Common name,Synonyms\n007,Prednisone,Deltasone|&\nD2,Aspirin,\nD3,Codeine,\nD4,Ibuprofen,"
-    drugs = ["prednisone"] * 3 + ["aspirin", "codeine", "ibuprofen", "Deltasone", "prednisome", "prednizone"]
+    drugs = ["prednisone"] * 6 + ["aspirin", "codeine", "ibuprofen", "Deltasone", "prednisome", "prednizone"]
     posts = [f"The doctor put me on {drug} for {n} days. It helped." for n, drug in enumerate(drugs)]
     project = Project.create(tmp_path / "p", posts, read_seeds(File("s.csv", table), label="Drug"))
     project.learn(2)

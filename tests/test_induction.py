@@ -4,7 +4,7 @@ import pytest
 
 from patternlearn import Decision, Document, InputError, Project, Settings, read_documents
 from patternlearn.corpus.documents import GoldSpan
-from patternlearn.project.shelf import SITE
+from patternlearn.locations import SITE
 
 NAMES = ["zorba", "quill", "vexen", "myrna", "plonk", "drubb"]
 RULES = Settings.preset("default").changed(estimate=False, min_support=3, without_layers=["noun_phrase"])

@@ -1,12 +1,8 @@
 import pytest
-from helpers import PLAIN, labelled, rules_of
+from helpers import PLAIN, TAGGED, labelled, rejecting, rules_of
 
 from patternlearn import Settings
-from patternlearn.corpus.annotation import annotate, untagged
-
-
-def tagged(texts):
-    return annotate(texts, "en_core_web_sm")
+from patternlearn.corpus.annotation import untagged
 
 
 @pytest.mark.parametrize(
@@ -45,7 +41,7 @@ def test_a_seed_is_not_found(seed, text):
 
 
 def test_a_seed_matches_by_lemma():
-    assert labelled("My sore feet hurt.", rules_of(A=["sore foot"]), annotate=tagged) == [("sore feet", "A")]
+    assert labelled("My sore feet hurt.", rules_of(A=["sore foot"]), pipeline=TAGGED) == [("sore feet", "A")]
 
 
 def test_the_default_preset_labels_no_near_spelling():
@@ -69,18 +65,18 @@ def test_a_term_with_no_label_shields_its_words():
 
 def test_a_rejected_spelling_is_not_labelled_through_a_near_term():
     rules = rules_of(A=["quinine"])
-    rules.rejected_terms.add(("A", "quinone"))
+    rules = rejecting(rules, "A", "quinone")
     assert labelled("quinine, quinone", rules) == [("quinine", "A")]
 
 
 def test_a_pattern_labels_its_target_alone():
     rules = rules_of([("Drug", "she prescribe [X:noun]")], Drug=[])
-    assert labelled("She prescribed the albuterol today.", rules, annotate=tagged) == [("albuterol", "Drug")]
+    assert labelled("She prescribed the albuterol today.", rules, pipeline=TAGGED) == [("albuterol", "Drug")]
 
 
 def test_a_pattern_leaves_alone_what_is_known_to_be_wrong():
     rules = rules_of([("Drug", "took [X]")], Drug=[], Food=["kimchi"], _=["xray"])
-    rules.rejected_terms.add(("Drug", "selfies"))
+    rules = rejecting(rules, "Drug", "selfies")
     text = "took kimchi, took xray, took selfies, took time, took 12, took zyrtec"
     assert labelled(text, rules, PLAIN.changed(common_words=1000)) == [("kimchi", "Food"), ("zyrtec", "Drug")]
 
@@ -101,4 +97,4 @@ def test_sentences(text, sentences):
 
 def test_a_huge_document_and_a_huge_sentence_are_tagged():
     text = "word " * 5000 + "x" * 1_000_000 + " took aspirin"
-    assert labelled(text, rules_of(A=["aspirin"]), annotate=tagged) == [("aspirin", "A")]
+    assert labelled(text, rules_of(A=["aspirin"]), pipeline=TAGGED) == [("aspirin", "A")]

@@ -1,19 +1,22 @@
 """The two steps of a round, on text small enough to follow."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import PLAIN, learner_of, rules_of
+from helpers import PLAIN, rejecting, rules_of, snapshot_of
 
-from patternlearn.patterns.parser import parse_pattern
-from patternlearn.project.samples import create_sample
+from patternlearn.learners.paper.terms import fact_finder
+from patternlearn.learners.pattern_step import propose_patterns
+from patternlearn.learners.rounds import propose_terms
+from patternlearn.ui.hosting.samples import create_sample
 
 TOOK = [f"She took {word}" for word in ("aspirin", "codeine", "nausea", "asprin", "zinc")]
 
 
 def propose(texts, rules, settings=PLAIN):
-    items = learner_of(texts, settings).propose_patterns(rules, settings, {}).items
+    items = propose_patterns(snapshot_of(texts, rules, settings)).items
     return {item.text: item for item in items if item.label == "Drug"}
 
 
@@ -34,9 +37,9 @@ def test_a_patterns_evidence_and_score():
 def test_the_facts_behind_the_features():
     texts = ["aspirin asprin nausae tea zinc zinc", "codein nauseas"]
     rules = rules_of(Drug=["aspirin", "green tea", "tea tree", "zincs"], Condition=["nausea"], _=["tea time"])
-    learner = learner_of(texts, PLAIN, background={"zinc": 2, "other": 7})
-    terms = np.array([learner.slots.numbers[key] for key in ("asprin", "nausae", "tea", "zinc")])
-    facts = learner.term_step.finder.facts(rules, "Drug", np.array([0]))(terms, np.zeros(4))
+    finder = fact_finder(replace(snapshot_of(texts, rules), background={"zinc": 2, "other": 7}))
+    terms = np.array([finder.slots.numbers[key] for key in ("asprin", "nausae", "tea", "zinc")])
+    facts = finder.facts(rules, "Drug", np.array([0]), terms, np.zeros(4))
     # One edit is under a fifth of 7 and of 6 letters, but not of the 5 in `zincs`.
     assert facts.near_positive.tolist() == [True, False, False, False]
     assert facts.near_negative.tolist() == [False, True, False, False]
@@ -76,17 +79,17 @@ def test_both_sides_together_when_neither_is_enough():
 
 def test_the_threshold_decays_until_something_passes():
     settings = PLAIN.changed(measure="SqrtRatioAll", fuzzy=False)
-    proposal = learner_of(TOOK, settings).propose_patterns(rules_of(Drug=["aspirin", "codeine"]), settings, {})
+    proposal = propose_patterns(snapshot_of(TOOK, rules_of(Drug=["aspirin", "codeine"]), settings))
     assert [item.score for item in proposal.items] == [0.4]
     assert proposal.thresholds == {"Drug": pytest.approx(0.8**5)}
 
 
 def test_a_rejected_term_is_a_negative_for_its_label_alone():
     rules = rules_of([("Drug", "took [X]"), ("Food", "took [X]")], Drug=["aspirin", "codeine"], Food=[])
-    rules.rejected_terms.add(("Drug", "zinc"))
-    terms = learner_of(TOOK, PLAIN).propose_terms(rules, PLAIN).items
+    rules = rejecting(rules, "Drug", "zinc")
+    terms = propose_terms(snapshot_of(TOOK, rules)).items
     assert [item.label for item in terms if item.text == "zinc"] == ["Food"]
-    del rules.patterns["Drug", parse_pattern("took [X]")]
+    rules = replace(rules, patterns={})
     assert propose(TOOK, rules)["she took [X:noun]"].evidence["negative"] == [("zinc", 1)]
 
 

@@ -7,15 +7,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from patternlearn import InputError
-from patternlearn.bootstrap.contexts import ContextIndex
-from patternlearn.bootstrap.slots import Slots
 from patternlearn.cache import Cache
 from patternlearn.corpus.annotation import untagged
-from patternlearn.corpus.language import SKIPPED_WORDS
-from patternlearn.patterns.labelling import Labeller
+from patternlearn.language.words import SKIPPED_WORDS
+from patternlearn.learners.counting.contexts import ContextIndex
+from patternlearn.patterns.labelling import label_terms
 from patternlearn.patterns.language import SENTENCE_END, SENTENCE_START, Constraint, Element, Pattern, element
+from patternlearn.patterns.lookups import TermIndex
 from patternlearn.patterns.matcher import Matcher
 from patternlearn.patterns.parser import PatternError, parse_pattern
+from patternlearn.patterns.slots import Slots
 
 WORDS = ["red", "fox", "Hen", "of", "the", '"', "7", "."]
 TERMS = ["fox", "hen", "red fox", "fox of", "the hen", "fox . Hen", "red"]
@@ -104,9 +105,8 @@ def pairs(spans):
 @given(texts, lexicons, st.lists(patterns, min_size=5, max_size=5))
 def test_the_matcher_equals_a_naive_one(documents, rules, some):
     corpus = untagged(documents, "en")
-    by_label = Labeller(corpus, fuzzy=False).label(rules).by_label
-    matcher = Matcher(corpus)
-    matcher.set_labels(by_label)
+    by_label = label_terms(TermIndex(corpus, False), rules).by_label
+    matcher = Matcher(corpus).with_labels(by_label)
     for pattern in some:
         assert pairs(matcher.match(pattern)) == sorted(set(naive_matches(corpus, by_label, pattern))), pattern
 
@@ -115,12 +115,14 @@ def test_the_matcher_equals_a_naive_one(documents, rules, some):
 def test_the_updated_index_equals_a_rebuild_and_the_naive_matcher(documents, history):
     corpus = untagged(documents, "en")
     slots = Slots.of_words(corpus)
-    updated, rebuilt = (ContextIndex(slots, range(1, 4), Cache(), "", keep_single=True) for _ in range(2))
-    labeller = Labeller(corpus, fuzzy=False)
+    kept, fresh = (ContextIndex(slots, range(1, 4), True, Cache()) for _ in range(2))
+    terms = TermIndex(corpus, False)
     for rules in history:
-        labelling = labeller.label(rules)
-        updated.update(labelling)
-    rebuilt.update(Labeller(corpus, fuzzy=False).label(history[-1]))
+        labelling = label_terms(terms, rules)
+        updated = kept.with_labels(labelling)
+    # A later labelling must not reach an index that was made before it.
+    kept.with_labels(label_terms(terms, history[0]))
+    rebuilt = fresh.with_labels(label_terms(TermIndex(corpus, False), history[-1]))
     made = updated.candidates(slots.within(labelling.by_label["A"]), 1)
     found = sorted(zip(*updated.extractions(made.key), strict=True))
     assert found == sorted(zip(*rebuilt.extractions(made.key), strict=True))

@@ -5,9 +5,9 @@ from dataclasses import fields
 import numpy as np
 import pytest
 
-from patternlearn.bootstrap.clusters import cluster_weights
-from patternlearn.bootstrap.features import FEATURES, TermFacts
-from patternlearn.bootstrap.measures import MEASURES, Counts
+from patternlearn.learners.paper.clusters import cluster_weights
+from patternlearn.models.features import FEATURES, TermFacts
+from patternlearn.models.measures import MEASURES, Counts
 
 NAN = float("nan")
 

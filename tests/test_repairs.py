@@ -1,30 +1,16 @@
 import shutil
 
 import pytest
+from helpers import CHAIN, CHAIN_SEEDS, CHAIN_SETTINGS, lexicon
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from patternlearn import Decision, InputError, Project, Settings
-
-PAPER = Settings.preset("paper").changed(common_words=0, fuzzy=False, term_threshold=0)
-CHAIN = [
-    *(f"she took {word}" for word in ("alpha", "beta", "gamma", "delta")),
-    *(f"{word} works well" for word in ("gamma", "delta", "omega")),
-    *(f"he felt {word}" for word in ("itchy", "dizzy", "queasy")),
-]
-SEEDS = [("Drug", "alpha"), ("Drug", "beta"), ("Ill", "itchy"), ("Ill", "dizzy")]
+from patternlearn import Decision, InputError, Project
 
 
 @pytest.fixture
-def project(tmp_path):
-    """The seeds give `she took`, which gives gamma and delta, which give `works well`, which gives omega."""
-    made = Project.create(tmp_path / "p", CHAIN, SEEDS, settings=PAPER, pipeline="blank:en")
-    made.learn()
-    return made
-
-
-def lexicon(project):
-    return {term.text: term.label for term in project.terms()}
+def project(chain):
+    return chain
 
 
 def spans(project, document):
@@ -98,15 +84,19 @@ def test_one_place_can_be_labelled_or_rejected(project):
 
 
 def test_no_learner_reads_a_held_out_document(tmp_path):
-    project = Project.create(tmp_path / "p", CHAIN, SEEDS, settings=PAPER, pipeline="blank:en")
+    project = Project.create(tmp_path / "p", CHAIN, CHAIN_SEEDS, settings=CHAIN_SETTINGS, pipeline="blank:en")
     project.annotate(6, 0, 5, "Drug")
     project.mark_complete(6, "held-out")
     project.learn()
-    assert ("gamma" in lexicon(project), "omega" in lexicon(project), project.annotated_spans) == (True, False, 0)
+    assert ("gamma" in lexicon(project), "omega" in lexicon(project), project.snapshot().training_spans) == (
+        True,
+        False,
+        {},
+    )
     assert project.evaluate()[0][2:] == (0, 0, 0, 1, 0)
     project.mark_complete(6, "learn")
     project.learn()
-    assert ("omega" in lexicon(project), project.annotated_spans) == (True, 1)
+    assert ("omega" in lexicon(project), project.snapshot().training_spans) == (True, {6: ((0, 5, "Drug"),)})
 
 
 def test_a_typed_pattern_is_scored_against_todays_lexicon(project):

@@ -3,8 +3,8 @@ from nervaluate import Evaluator
 
 from patternlearn import Decision, Document, Project
 from patternlearn.corpus.documents import GoldSpan
-from patternlearn.evaluation.findings import cross_table
-from patternlearn.evaluation.sampling import estimate_precision, sample_spans
+from patternlearn.studies.findings import cross_table
+from patternlearn.studies.sampling import estimate_precision, sample_spans
 
 SEEDS = [("Drug", "aspirin"), ("Drug", "zinc"), *(("Ill", term) for term in ("rash", "fever", "pain"))]
 
@@ -34,7 +34,7 @@ def test_text_that_was_learned_from_is_marked(forum):
     held_out = forum.assess()
     assert (held_out.documents, held_out.learned_from) == (69, 0)
     assert held_out.seeds_only[0].recall < held_out.scores[0].recall
-    assert forum.assess(forum.annotated(held_out=False)[:5]).learned_from == 5
+    assert forum.assess(forum.documents[1:5]).learned_from == 4
     forum.mark_complete(1, "held-out")
     assert forum.assess().learned_from == 1
 
@@ -114,7 +114,7 @@ def test_the_simulated_curator_works_on_a_copy(forum):
     points = forum.simulate(24)
     assert [point.decisions for point in points] == [0, 6, 12, 18, 24]
     assert points[0].f1_decisions < points[-1].f1_decisions
-    assert (forum.history, Project(forum.folder).simulation) == (history, points)
+    assert (forum.history, Project(forum.folder).last_simulation()) == (history, points)
 
 
 def test_spans_can_be_kept_in_a_set(make):

@@ -48,7 +48,7 @@ def test_a_kill_while_deciding_loses_no_saved_decision(forum):
 def test_a_kill_while_indexing_or_learning_leaves_a_project_that_goes_on(forum, tmp_path):
     forum.decide([Decision(forum.term("Drug", "ginger"), "accept")])
     whole = forum.fork(tmp_path / "whole")
-    for file in (forum.folder / "cache").iterdir():
+    for file in forum.folder.glob("cache/**/*.npz"):
         if not file.name.startswith("embeddings"):
             file.unlink()
     for stage, seconds in (("Tagging", 0.5), ("Describing terms", 0.1), ("Learning", 0.7)):
@@ -66,7 +66,7 @@ def test_a_kill_while_indexing_or_learning_leaves_a_project_that_goes_on(forum, 
 def test_a_damaged_cache_changes_nothing(forum, tmp_path, damage):
     whole = forum.fork(tmp_path / "whole")
     (forum.folder / "cache" / "job.json").write_text("[1, 2")
-    for file in (forum.folder / "cache").iterdir():
+    for file in forum.folder.glob("cache/**/*.*"):
         file.write_bytes(damage(file.read_bytes())) if damage else file.unlink()
     assert Project(forum.folder).queue() == whole.queue() != []
     assert Job(forum.folder).status().state == "idle"
@@ -75,7 +75,7 @@ def test_a_damaged_cache_changes_nothing(forum, tmp_path, damage):
 def test_a_full_disk_refuses_the_write_and_keeps_the_rest(forum):
     forum.decide([Decision(forum.term("Drug", "ginger"), "accept")])
     history, size = forum.history, (forum.folder / "project.sqlite").stat().st_size
-    for file in (forum.folder / "cache").glob("views-*"):
+    for file in forum.folder.glob("cache/*/views-*"):
         file.unlink()
     result = subprocess.run(
         [sys.executable, "-m", "patternlearn", "learn", forum.folder],
@@ -89,7 +89,7 @@ def test_a_full_disk_refuses_the_write_and_keeps_the_rest(forum):
         False,
     )
     assert Project(forum.folder).history == history
-    assert not list(forum.folder.glob("cache/*.partial"))
+    assert not list(forum.folder.glob("cache/**/*.partial"))
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,6 @@ def test_a_full_disk_refuses_the_write_and_keeps_the_rest(forum):
     [
         ("PRAGMA user_version = 99", "theirs has format version 99"),
         ("CREATE TRIGGER t AFTER INSERT ON log BEGIN DELETE FROM documents; END", "holds code"),
-        ("""UPDATE facts SET value = '"/../../x"' WHERE name = 'corpus_version'""", "damaged"),
         ("UPDATE log SET data = '{}' WHERE kind = 'seeds'", "cannot be read as a project"),
     ],
 )
@@ -110,12 +109,24 @@ def test_someone_elses_project_is_checked(forum, tmp_path, change, message):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["forum", "theirs"]
 
 
+def test_nothing_in_a_project_names_a_path(forum, tmp_path):
+    with closing(sqlite3.connect(forum.folder / "project.sqlite")) as connection:
+        connection.executescript(
+            "UPDATE facts SET value = json_set(value, '$[1]', '/../../x') WHERE name = 'beginning'"
+        )
+    project = Project(forum.folder)
+    project.index()
+    assert project.snapshot().text.source.digest == "/../../x"
+    assert project.snapshot().text.cache.folder.parent == forum.folder / "cache"
+    assert [path.name for path in tmp_path.iterdir()] == ["forum"]
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
         ("""UPDATE facts SET value = '"en_trap"' WHERE name = 'pipeline'""", "'en_trap' is not installed"),
         (
-            "UPDATE log SET data = json_set(data, '$.encoder', 'some/model') WHERE number = 1",
+            "UPDATE log SET data = json_set(data, '$.changes.encoder', 'some/model') WHERE number = 1",
             "patternlearn fetch some/model",
         ),
     ],

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 import tracemalloc
@@ -13,8 +14,8 @@ import pytest
 from patternlearn import Decision, InputError, Project, read_documents
 from patternlearn.cache import Cache
 from patternlearn.corpus import annotation, shards
-from patternlearn.corpus.models import ENGLISH
-from patternlearn.estimation.descent import cross_entropy, minimise
+from patternlearn.language.pipelines import ENGLISH
+from patternlearn.models.softmax import Effort, WithIntercept, fit_softmax
 from patternlearn.readers import texts as readers
 
 
@@ -40,19 +41,14 @@ def test_our_network_gives_spacys_tags(texts):
     assert forms(ours.annotate(given)) == forms(theirs.annotate(given))
 
 
-def test_descent_finds_the_minimum_that_scikit_learn_finds():
+def test_the_fitter_finds_the_weights_that_scikit_learn_finds():
     from sklearn.linear_model import LogisticRegression
 
-    luck = np.random.default_rng(0)
-    inputs, classes = luck.normal(size=(200, 5)).astype(np.float32), luck.integers(3, size=200)
-    misfit = cross_entropy(np.eye(3, dtype=np.float32)[classes])
-
-    def loss(values):
-        total, error = misfit(inputs @ values.reshape(5, 3))
-        return total + values @ values / 2, (inputs.T @ error).ravel() + values
-
-    expected = LogisticRegression(fit_intercept=False, tol=1e-8).fit(inputs, classes).coef_.T.ravel()
-    assert minimise(loss, 15, 50) == pytest.approx(expected, abs=2e-3)
+    generator = np.random.default_rng(0)
+    inputs, classes = generator.normal(size=(200, 5)).astype(np.float32), generator.integers(3, size=200)
+    weights = fit_softmax(WithIntercept(inputs), np.eye(3)[classes], np.array([0, 1, 1, 1, 1, 1]), Effort(50))
+    expected = LogisticRegression(tol=1e-8).fit(inputs, classes)
+    assert weights == pytest.approx(np.vstack([expected.intercept_, expected.coef_.T]), abs=3e-3)
 
 
 @pytest.mark.usefixtures("small_shards")
@@ -110,11 +106,10 @@ def test_decisions_on_the_first_part_carry_over(forum, texts, tmp_path):
 
 def test_stored_candidates_show_without_the_corpus(forum):
     shown = forum.queue()
-    for file in (forum.folder / "cache").iterdir():
-        file.unlink()
+    shutil.rmtree(forum.folder / "cache")
     reopened = Project(forum.folder)
     assert (reopened.queue(), reopened.text(5)) == (shown, forum.text(5))
-    assert not list((forum.folder / "cache").iterdir())
+    assert not (forum.folder / "cache").exists()
 
 
 def test_a_warm_project_proposes_what_a_cold_one_does(forum, tmp_path):

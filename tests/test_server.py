@@ -10,8 +10,9 @@ from starlette.routing import Route, WebSocketRoute
 
 from patternlearn import InputError
 from patternlearn.corpus.encoder import locate_encoder
-from patternlearn.project.shelf import SITE, Shelf
-from patternlearn.ui.server import guards
+from patternlearn.locations import SITE
+from patternlearn.ui.hosting.server import guards
+from patternlearn.ui.hosting.shelf import Shelf
 
 
 async def page(request):
@@ -85,3 +86,12 @@ def test_a_visitor_cannot_name_a_folder_on_the_server(tmp_path, monkeypatch):
             locate_encoder(str(path))
         messages.append(str(refused.value).replace(str(path), ""))
     assert messages[0] == messages[1]
+
+
+@pytest.mark.parametrize("kind", ["http", "websocket"])
+def test_a_password_guards_the_app_on_this_machine_too(kind, monkeypatch):
+    monkeypatch.setenv("PATTERNLEARN_PASSWORD", "open sesame")
+    assert not is_served(kind, {"host": "localhost"})
+    monkeypatch.setenv("PATTERNLEARN_PASSWORD", "short")
+    with pytest.raises(InputError, match="too short"):
+        guards()

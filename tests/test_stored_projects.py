@@ -1,22 +1,81 @@
-"""Each project in tests/projects was stored by an earlier commit. Never make one again: add another."""
+"""What tests/projects and tests/exports hold was stored by earlier commits. Never make one again: add another.
+
+Version 1 also reported held-out gold, and guesses below `min_confidence`. The expected spans leave those out.
+"""
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+import spacy
 
-from patternlearn import Project
+from patternlearn import Decision, Project
+from patternlearn.project.storage.store import FORMAT_VERSION
 
-STORED = sorted(path.parent for path in (Path(__file__).parent / "projects").glob("*/project.sqlite"))
+HERE = Path(__file__).parent
+STORED = sorted(path.parent for path in HERE.glob("projects/*/project.sqlite"))
+EXPORTED = sorted(HERE.glob("exports/*"))
 
 
-@pytest.mark.parametrize("folder", STORED, ids=lambda folder: folder.name)
-def test_a_stored_project_opens_whole(folder, tmp_path):
-    project = Project(shutil.copytree(folder, tmp_path / "project"))
-    expected = json.loads((folder / "expected.json").read_text())
+def opened(folder, tmp_path):
+    return Project(shutil.copytree(folder, tmp_path / "project")), json.loads((folder / "expected.json").read_text())
+
+
+def stored_version(project):
+    with closing(sqlite3.connect(project.folder / "project.sqlite")) as connection:
+        return connection.execute("PRAGMA user_version").fetchone()[0]
+
+
+def assert_is_whole(project, expected):
     assert project.terms_csv().splitlines() == expected["terms"]
     assert project.patterns_csv().splitlines() == expected["patterns"]
     assert [[item.text for item in project.candidates(step)] for step in project.steps] == expected["steps"]
     assert [[d.text[s.start : s.end] for s in spans] for d, spans in project.extract()] == expected["spans"]
     assert [project.comparison(name).summary().to_csv() for name in project.comparisons] == expected.get("compared", [])
+
+
+@pytest.mark.parametrize("folder", STORED, ids=lambda folder: folder.name)
+def test_a_stored_project_opens_whole_and_stays_so_once_it_is_written_to(folder, tmp_path):
+    project, expected = opened(folder, tmp_path)
+    assert_is_whole(project, expected)
+    assert (project.folder / "project.sqlite").read_bytes() == (folder / "project.sqlite").read_bytes()
+    project.add_documents(["One more."])
+    project.undo()
+    assert stored_version(project) == FORMAT_VERSION
+    assert_is_whole(Project(project.folder), expected)
+
+
+def test_version_1_keeps_its_labels_documents_and_gold_and_can_go_on(tmp_path):
+    project, expected = opened(HERE / "projects" / "version-1-curated", tmp_path)
+    assert (project.labels, [document.id for document in project.documents]) == (expected["labels"], expected["ids"])
+    assert [score.gold for score in project.evaluate()] == expected["gold"]
+    assert [list(span[:3]) for span in project.spans([55])[0]] == expected["confirmed"]
+    assert project.settings.term_threshold == 0.1
+    (widened,) = (answer for answer in project.answers() if answer.text == "neti pot")
+    (card,) = (item for item in project.candidates(project.steps[1]) if widened.corrected_from.startswith(item.text))
+    project.decide([Decision(card.id, "reject")])
+    assert "neti pot" not in [term.text for term in project.terms()]
+    assert project.learn(1) == 1
+
+
+@pytest.mark.parametrize("folder", EXPORTED, ids=lambda folder: folder.name)
+def test_an_exported_rules_file_opens_whole(folder, tmp_path):
+    expected = json.loads((folder / "expected.json").read_text())
+    project = Project.create(tmp_path / "p", list(expected["rules"]))
+    project.import_rules(folder / "rules.txt")
+    assert sorted([term.label, term.text, term.source] for term in project.terms()) == expected["terms"]
+    assert {d.text: [[d.text[s.start : s.end], s.label] for s in spans] for d, spans in project.extract()} == expected[
+        "rules"
+    ]
+    project.export(tmp_path / "again.txt", "rules")
+    assert (tmp_path / "again.txt").read_text() == (folder / "rules.txt").read_text()
+
+
+@pytest.mark.parametrize("folder", EXPORTED, ids=lambda folder: folder.name)
+def test_an_exported_pipeline_loads_with_its_weights(folder):
+    expected = json.loads((folder / "expected.json").read_text())["pipeline"]
+    docs = spacy.load(folder / "pipeline").pipe(expected)
+    assert {doc.text: [[entity.text, entity.label_] for entity in doc.ents] for doc in docs} == expected

@@ -5,14 +5,14 @@ import zipfile
 
 from hatchling.builders.wheel import WheelBuilder
 
-from patternlearn.project.shelf import SITE
+from patternlearn.locations import SITE
 
 SCRIPT = """
 import sys
 from streamlit.testing.v1 import AppTest
-from patternlearn.project.samples import create_sample
-from patternlearn.project.shelf import SITE
-from patternlearn.ui.markup import asset
+from patternlearn.ui.hosting.samples import create_sample
+from patternlearn.locations import SITE
+from patternlearn.ui.common.markup import asset
 
 items = create_sample("animals", "p").queue()
 print(SITE, bool(items), (SITE / ".streamlit/config.toml").exists(), bool(asset("deck.js")))

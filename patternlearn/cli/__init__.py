@@ -6,14 +6,16 @@ from typing import Annotated
 
 import typer
 
+from patternlearn import InputError
+from patternlearn.api.runtime import collect_rarely
 from patternlearn.cli import curation, results, setup
-from patternlearn.errors import InputError
-from patternlearn.workers import collect_rarely
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
-    *(setup.init, setup.sample, setup.seed, setup.add, setup.layer, setup.import_, setup.settings, setup.fetch),
-    *(curation.learn, curation.induce, curation.queue, curation.matches, curation.decide, curation.undo),
+    *(setup.init, setup.sample, setup.seed, setup.add, setup.remove),
+    *(setup.layer, setup.import_, setup.settings, setup.fetch),
+    *(curation.learn, curation.induce, curation.queue, curation.matches, curation.decide),
+    *(curation.undo, curation.redo),
     *(results.terms, results.patterns, results.extract, results.export),
     *(results.evaluate, results.compare, results.simulate),
 ):
@@ -41,7 +43,7 @@ def open_app(
 ) -> None:
     """Learn extraction patterns and lexicons from a few seed terms. With no command, open the app."""
     if context.invoked_subcommand is None:
-        from patternlearn.ui.server import serve
+        from patternlearn.ui.hosting.server import serve
 
         serve(port, projects, open_browser=browser, host=host, listen=listen, classroom=classroom)
 

@@ -56,7 +56,7 @@ def queue(project: Folder, limit: Annotated[int, typer.Option(min=1, metavar="N"
 
     Example: patternlearn queue drugs --limit 10
     """
-    from patternlearn.export.tables import json_line
+    from patternlearn.api.files import json_line
 
     opened = patternlearn.Project(project)
     items = opened.queue(limit)
@@ -71,7 +71,7 @@ def matches(project: Folder, item: Annotated[str, typer.Argument(metavar="ID", h
 
     Example: patternlearn matches drugs p-3f6c0a1b2d4e
     """
-    from patternlearn.export.tables import json_line
+    from patternlearn.api.files import json_line
 
     sys.stdout.writelines(json_line(match._asdict()) for match in patternlearn.Project(project).matches(item))
 
@@ -83,7 +83,7 @@ def decide(
 
     Example: patternlearn decide drugs decisions.jsonl
     """
-    from patternlearn.project.decisions import read_decisions
+    from patternlearn.api.files import read_decisions
 
     decisions = read_decisions(file)
     overruled = patternlearn.Project(project).decide(decisions)
@@ -91,9 +91,26 @@ def decide(
     note(f"Decisions saved: {len(decisions)}.")
 
 
-def undo(project: Folder) -> None:
-    """Take back the last action: a file of decisions, an unattended run, or a change of seeds or settings.
+def undo(
+    project: Folder, dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what it would undo.")] = False
+) -> None:
+    """Take back the last action, such as a file of decisions, an unattended run, or added documents.
 
     Example: patternlearn undo drugs
     """
-    note("Undone." if patternlearn.Project(project).undo() else "There is nothing to undo.")
+    opened = patternlearn.Project(project)
+    if not (action := opened.next_undo() if dry_run else opened.undo()):
+        note("There is nothing to undo.")
+    elif dry_run:
+        note(f"This would undo {action.summary}.")
+    else:
+        note(f"Undid {action.summary}. `patternlearn redo` brings it back.")
+
+
+def redo(project: Folder) -> None:
+    """Bring back what was undone last.
+
+    Example: patternlearn redo drugs
+    """
+    action = patternlearn.Project(project).redo()
+    note(f"Redid {action.summary}." if action else "There is nothing to redo.")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import patternlearn
+from patternlearn.api.runtime import FORMATS, Progress, counted
 from patternlearn.cli.shared import (
     Folder,
     Force,
@@ -21,8 +22,6 @@ from patternlearn.cli.shared import (
     progress_bars,
     read,
 )
-from patternlearn.export.formats import FORMATS
-from patternlearn.progress import Progress, counted
 
 if TYPE_CHECKING:
     from patternlearn import Document
@@ -60,8 +59,7 @@ def extract(
 
     Example: patternlearn extract drugs new-posts.csv > spans.jsonl
     """
-    from patternlearn.export.spans import spans_line
-    from patternlearn.readers.texts import read_in_parts
+    from patternlearn.api.files import read_in_parts, spans_line
 
     opened = patternlearn.Project(project)
 
@@ -72,7 +70,7 @@ def extract(
 
     with progress_bars() as progress:
         results = opened.extract(stream(files, progress) if files else None, rules_only=rules_only, scheduler=scheduler)
-        for result in results if files else counted(results, "Extracting", len(opened.documents), progress):
+        for result in results if files else counted(results, "Extracting", len(opened.positions), progress):
             sys.stdout.write(spans_line(*result))
 
 
@@ -105,8 +103,8 @@ def evaluate(
 
     Example: patternlearn evaluate news test.conll
     """
-    from patternlearn.evaluation.metrics import Score
-    from patternlearn.export.tables import to_csv
+    from patternlearn.api.files import to_csv
+    from patternlearn.api.learning import Score
 
     opened, documents = patternlearn.Project(project), read(gold, None, Split.FILE) if gold else None
     with progress_bars() as progress:
@@ -133,10 +131,8 @@ def compare(
 
     Example: patternlearn compare drugs --gold gold.jsonl --samples 5 --report measures.html
     """
-    from patternlearn.bootstrap.measures import MEASURES
-    from patternlearn.export.tables import table_csv
-    from patternlearn.outputs import new_path, refuse_if_taken
-    from patternlearn.readers.texts import read_gold
+    from patternlearn.api.files import new_path, read_gold, refuse_if_taken, table_csv
+    from patternlearn.api.learning import MEASURES
 
     opened, truth = patternlearn.Project(project), read_gold(gold) if gold else None
     if report:
@@ -155,7 +151,7 @@ def compare(
     sys.stdout.write(table_csv(comparison.summary()))
     note(comparison.method, f"Terms are judged by {comparison.truth_source}.", comparison.verdict())
     if report:
-        from patternlearn.evaluation.report import html_report
+        from patternlearn.api.charts import html_report
 
         with new_path(report, force) as draft:
             draft.write_text(html_report(comparison), "utf-8")
@@ -166,8 +162,8 @@ def simulate(project: Folder, decisions: Annotated[int, typer.Option(min=1, meta
 
     Example: patternlearn simulate drugs --decisions 100
     """
-    from patternlearn.export.tables import to_csv
-    from patternlearn.project.simulation import CuratorPoint
+    from patternlearn.api.files import to_csv
+    from patternlearn.api.projects import CuratorPoint
 
     with progress_bars() as progress:
         points = patternlearn.Project(project).simulate(decisions, progress)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import patternlearn
+from patternlearn.api.runtime import check_cluster
 from patternlearn.cli.shared import (
     Folder,
     Scheduler,
@@ -18,7 +19,6 @@ from patternlearn.cli.shared import (
     read,
     read_seeds,
 )
-from patternlearn.workers import check_cluster
 
 _SEEDS = "A table of label and term, a list of terms, or a pattern file."
 
@@ -69,7 +69,7 @@ def sample(project: Folder, name: Annotated[str, typer.Argument(help="forum, new
 
     Example: patternlearn sample demo
     """
-    from patternlearn.project.samples import create_sample
+    from patternlearn.ui.hosting.samples import create_sample
 
     with progress_bars() as progress:
         create_sample(name, project, progress).index(progress)
@@ -81,7 +81,9 @@ def seed(project: Folder, files: Annotated[list[str], typer.Argument(metavar="[L
 
     Example: patternlearn seed drugs more-seeds.csv
     """
-    note(*patternlearn.Project(project).add_seeds(read_seeds(files)))
+    seeds = read_seeds(files)
+    note(*patternlearn.Project(project).add_seeds(seeds))
+    note(f"Seeds read: {len(seeds):,}.")
 
 
 def add(
@@ -90,14 +92,28 @@ def add(
     text_column: TextColumn = None,
     split: SplitOption = Split.FILE,
 ) -> None:
-    """Add documents. All decisions are kept.
+    """Add documents, all or none. Those that the project has are left out, and all decisions are kept.
 
     Example: patternlearn add drugs more-posts.csv
     """
     opened = patternlearn.Project(project)
-    opened.add_documents(read(files, text_column, split))
+    documents = read(files, text_column, split)
     with progress_bars() as progress:
-        opened.index(progress)
+        addition = opened.add_documents(documents, index=progress)
+    note(addition.summary)
+
+
+def remove(
+    project: Folder, ids: Annotated[list[str], typer.Argument(metavar="ID...", help="The documents' ids.")]
+) -> None:
+    """Remove documents. What was learned from them stays.
+
+    Example: patternlearn remove drugs post-17 post-18
+    """
+    opened = patternlearn.Project(project)
+    positions = opened.snapshot().text.positions_of(ids)
+    opened.remove_documents(positions)
+    note(f"Documents removed: {len(positions):,}. `patternlearn undo` brings them back.")
 
 
 def layer(
@@ -109,7 +125,7 @@ def layer(
 
     Example: patternlearn layer news team teams.txt
     """
-    from patternlearn.readers.files import open_file
+    from patternlearn.api.files import open_file
 
     patternlearn.Project(project).add_word_list(name, open_file(file).text().splitlines())
 
@@ -131,8 +147,7 @@ def fetch(encoder: Annotated[str | None, typer.Argument(metavar="[ENCODER]", hel
 
     Example: patternlearn fetch
     """
-    from patternlearn.corpus.encoder import DEFAULT_ENCODER, locate_encoder
-    from patternlearn.corpus.models import ENGLISH, locate_pipeline
+    from patternlearn.api.projects import DEFAULT_ENCODER, ENGLISH, locate_encoder, locate_pipeline
 
     with progress_bars() as progress:
         locate_pipeline(ENGLISH, progress)
@@ -146,8 +161,7 @@ def import_(
 
     Example: patternlearn import drugs rules.txt
     """
-    from patternlearn.project.importing import is_project_file
-    from patternlearn.readers.files import open_file
+    from patternlearn.api.files import is_project_file, open_file
 
     if is_project_file(given := open_file(file)):
         patternlearn.Project.from_file(given, project)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import patternlearn
-from patternlearn.progress import Progress
+from patternlearn.api.runtime import Progress
 
 if TYPE_CHECKING:
     from patternlearn import Document

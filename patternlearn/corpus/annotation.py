@@ -10,11 +10,11 @@ import numpy as np
 
 from patternlearn.arrays import Bools, Ints, mix, one_thread, run_starts
 from patternlearn.corpus.columns import Corpus, Form
-from patternlearn.corpus.language import SKIPPED_WORDS
-from patternlearn.corpus.models import BLANK_PREFIX, locate_pipeline
 from patternlearn.corpus.network import Network
-from patternlearn.corpus.tokenizer import Gap, Tokens, normal_word, tokenize
 from patternlearn.errors import InputError
+from patternlearn.language.pipelines import BLANK_PREFIX, locate_pipeline
+from patternlearn.language.tokenizer import Gap, Tokens, normal_word, tokenize
+from patternlearn.language.words import SKIPPED_WORDS
 
 _PASSAGE_TOKENS = 1000
 _PASSAGES_A_BATCH = 32

@@ -1,6 +1,6 @@
 """Where terms begin and end: how likely each two neighbouring tokens are to belong together.
 
-The strengths were chosen on development text from four fields. They look at kinds of word, never at particular words.
+The rules look at kinds of word, never at particular words.
 """
 
 from collections.abc import Callable
@@ -8,16 +8,14 @@ from functools import cached_property
 
 import numpy as np
 
+from patternlearn import tuning
 from patternlearn.arrays import Bools, Floats, number_keys
 from patternlearn.corpus.columns import Corpus
-from patternlearn.corpus.language import zipf
 from patternlearn.corpus.spans import Spans, runs
-from patternlearn.corpus.tokenizer import Gap
+from patternlearn.language.tokenizer import Gap
+from patternlearn.language.words import zipf
+from patternlearn.tuning import Bond
 
-PHRASES_VERSION = 2
-"""Raise this when phrases change, so that what was stored about them is made again."""
-
-_COMMON_ADJECTIVE, _RARE_WORD = 4.1, 2.5
 _MAX_PHRASE_TOKENS = 7
 
 
@@ -50,7 +48,7 @@ class Bonds:
     @cached_property
     def capital_share(self) -> Floats:
         """How often each token's word has a capital in mid-sentence. Rare words are thought to."""
-        prior = 0.1 + 0.5 * (self.zipf < 3.5)
+        prior = np.where(self.zipf < tuning.UNUSUAL_WORD_ZIPF, tuning.UNUSUAL_CAPITAL_PRIOR, tuning.CAPITAL_PRIOR)
         if not self._use_counts:
             return np.asarray(prior)
         word = self.corpus.column("word")
@@ -68,7 +66,7 @@ class Bonds:
     @cached_property
     def is_content(self) -> Bools:
         """Words that can end a term. Taggers often take a rare noun for something else."""
-        rare = (self.zipf < _RARE_WORD) & ~self.corpus.where(lambda form: form.word.endswith(("ed", "ly")))
+        rare = (self.zipf < tuning.RARE_WORD_ZIPF) & ~self.corpus.where(lambda form: form.word.endswith(("ed", "ly")))
         return np.asarray(
             ~self.corpus.is_stop & ~self.is_figure & (self.is_noun | self.is_adjective | self.is_name | rare)
         )
@@ -79,24 +77,25 @@ class Bonds:
         corpus, content, adjective = self.corpus, self.is_content, self.is_adjective
         word = ~corpus.is_stop & ~self.is_figure
         words, contents = word & _before(word), content & _before(content)
-        bond = np.where(words, 0.08, 0.03)
-        bond[contents] = 0.4
-        bond[contents & _before(adjective & (self.zipf > _COMMON_ADJECTIVE))] = 0.15  # severe | rash
-        bond[contents & adjective & _before(self.is_noun)] = 0.1
+        bond = np.where(words, Bond.BETWEEN_WORDS, Bond.BESIDE_STOP_WORD)
+        bond[contents] = Bond.BETWEEN_CONTENT_WORDS
+        bond[contents & _before(adjective & (self.zipf > tuning.COMMON_ADJECTIVE_ZIPF))] = Bond.AFTER_COMMON_ADJECTIVE
+        bond[contents & adjective & _before(self.is_noun)] = Bond.FROM_NOUN_TO_ADJECTIVE
         if self._use_counts:
             odds = bond / (1 - bond) * np.exp(self._collocation())
             bond[words] = (odds / (1 + odds))[words]
         self._join_names(bond, words)
         self._join_over_marks(bond)
         bond[corpus.opens_sentence] = 0
-        return np.append(bond, 0).clip(0.001, 0.99)
+        return np.append(bond, 0).clip(Bond.WEAKEST, Bond.STRONGEST)
 
     def _collocation(self) -> Floats:
         word = self.corpus.column("word").astype(np.int64)
         _, pair = number_keys(_before(word) << 32 | word)
         repeats, uses = np.bincount(pair).astype(np.float32)[pair] - 1, np.bincount(word).astype(np.float32)[word]
         mutual = repeats / np.sqrt((uses + 1) * (_before(uses) + 1))
-        return np.asarray(4 * mutual + 1.5 * repeats / (np.minimum(uses, _before(uses)) + 2))
+        one_sided = repeats / (np.minimum(uses, _before(uses)) + 2)
+        return np.asarray(tuning.MUTUAL_COLLOCATION * mutual + tuning.ONE_SIDED_COLLOCATION * one_sided)
 
     def _in_layer(self, name: str) -> Bools:
         return self._layer(name).owners(len(self.corpus)) >= 0
@@ -105,14 +104,15 @@ class Bonds:
         name, given, date = self.is_name, self._in_layer("given_name"), self._in_layer("date")
         plain = words & ~self.is_acronym & ~_before(self.is_acronym)
         names = words & name & _before(name)
-        bond[plain & (name != _before(name))] = 0.09
-        bond[plain & names] = 0.975
-        bond[names & _before(self._in_layer("job_title") & ~given)] = 0.1  # Engineer | Berg
-        is_ordinary = ~given & (self.zipf > 4) & (self.capital_share < 0.97)
-        bond[names & given & (self.zipf < 5) & _after(name) & _before(is_ordinary)] = 0.15  # President | Anna Berg
-        bond[names & _before(self.is_adjective)] = 0.3
-        bond[names & self.is_shouted & _before(self.is_shouted)] = 0.5
-        bond[names & (date | _before(date))] = 0.1
+        bond[plain & (name != _before(name))] = Bond.AT_EDGE_OF_NAME
+        bond[plain & names] = Bond.INSIDE_NAME
+        bond[names & _before(self._in_layer("job_title") & ~given)] = Bond.AFTER_JOB_TITLE
+        is_ordinary = ~given & (self.zipf > tuning.TITLE_ZIPF) & (self.capital_share < tuning.TITLE_CAPITAL_SHARE)
+        opens_full_name = given & (self.zipf < tuning.EVERYDAY_WORD_ZIPF) & _after(name)
+        bond[names & opens_full_name & _before(is_ordinary)] = Bond.BEFORE_GIVEN_NAME
+        bond[names & _before(self.is_adjective)] = Bond.AFTER_CAPITAL_ADJECTIVE
+        bond[names & self.is_shouted & _before(self.is_shouted)] = Bond.INSIDE_HEADLINE
+        bond[names & (date | _before(date))] = Bond.BESIDE_DATE
 
     def _join_over_marks(self, bond: Floats) -> None:
         corpus, name, figure = self.corpus, self.is_name, self.is_figure
@@ -123,21 +123,24 @@ class Bonds:
             bond[marks], bond[np.flatnonzero(marks[:-1]) + 1] = strengths, strengths[: np.count_nonzero(marks[:-1])]
 
         is_participle = corpus.where(lambda form: form.word.endswith(("ed", "ing")))
-        loose = hyphen & _after(
-            is_participle | self._is_small & self.is_adjective & (self.zipf > 3.6)
-        )  # cocaine | -induced
+        is_modifier = is_participle | (self._is_small & self.is_adjective & (self.zipf > tuning.MODIFIER_ZIPF))
         is_short = corpus.where(lambda form: len(form.word) <= 2) | figure
-        cases = [
-            _before(figure) & _after(figure),
-            loose,
-            _before(is_short) | _after(figure),
-            _before(name) & _after(name),
-        ]
-        join(hyphen, np.select(cases, [0.3, 0.15, 0.93, 0.75], 0.7))
-        bond[np.roll(loose, 2) & ~hyphen] = 0.03
+        over_hyphen = np.full(len(bond), Bond.HYPHEN)
+        over_hyphen[_before(name) & _after(name)] = Bond.HYPHEN_IN_NAME
+        over_hyphen[_before(is_short) | _after(figure)] = Bond.HYPHEN_IN_CODE
+        over_hyphen[_after(is_modifier)] = Bond.HYPHEN_BEFORE_MODIFIER
+        over_hyphen[_before(figure) & _after(figure)] = Bond.HYPHEN_BETWEEN_FIGURES
+        join(hyphen, over_hyphen)
+        bond[_before(is_modifier & _before(hyphen)) & ~hyphen] = Bond.AFTER_HYPHENATED_MODIFIER
         initial = name & corpus.where(lambda form: len(form.word) == 1)
-        join(corpus.where(lambda form: form.word == ".") & glued & _before(initial) & _after(name), 0.9)
-        join(corpus.where(lambda form: form.word == "'s") & glued & _before(name) & _after(self.is_noun), 0.4)
+        join(
+            corpus.where(lambda form: form.word == ".") & glued & _before(initial) & _after(name),
+            Bond.FULL_STOP_OF_INITIAL,
+        )
+        join(
+            corpus.where(lambda form: form.word == "'s") & glued & _before(name) & _after(self.is_noun),
+            Bond.POSSESSIVE_OF_NAME,
+        )
 
     @cached_property
     def _holding(self) -> Floats:
@@ -154,12 +157,15 @@ class Bonds:
         )
         single = last == spans.start
         ends_well = self.is_content[last] | ~single & (self.corpus.gap[last] == Gap.NONE)
-        return np.asarray(whole * np.where(ends_well, 1, 0.15) * ~(single & self.is_figure[last]))
+        return np.asarray(whole * np.where(ends_well, 1, tuning.ODD_ENDING) * ~(single & self.is_figure[last]))
 
     def phrases(self) -> Spans:
         """The text cut at every weak bond."""
         # Without counts to go by, an everyday word does not go on a rare one: metformin | today.
-        is_aside = self._is_small & (self.zipf > 5) & _before(self.zipf < 3.5) & (self.corpus.gap != Gap.NONE)
-        pieces = runs(np.ones(len(self.corpus), bool), (self.strength < 0.35) | np.append(is_aside, False))
+        is_everyday = self._is_small & (self.zipf > tuning.EVERYDAY_WORD_ZIPF)
+        is_aside = is_everyday & _before(self.zipf < tuning.UNUSUAL_WORD_ZIPF) & (self.corpus.gap != Gap.NONE)
+        pieces = runs(
+            np.ones(len(self.corpus), bool), (self.strength < tuning.PHRASE_BOND) | np.append(is_aside, False)
+        )
         is_word = self.is_content[pieces.end - 1] | (pieces.end - pieces.start > 1) & ~self.corpus.is_stop[pieces.start]
         return pieces[is_word & (pieces.end - pieces.start <= _MAX_PHRASE_TOKENS)]

@@ -4,16 +4,17 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from patternlearn.arrayfile import Arrays, pack_text, unpack_text
 from patternlearn.arrays import Bools, Ints, Postings, encode, hash_ranges, ints, ranges
-from patternlearn.cache import Arrays, pack_text, unpack_text
-from patternlearn.corpus.language import SKIPPED_WORDS, stop_words
+from patternlearn.cache import fingerprint
 from patternlearn.corpus.spans import Spans
-from patternlearn.corpus.tokenizer import Gap
+from patternlearn.language.tokenizer import Gap
+from patternlearn.language.words import SKIPPED_WORDS, stop_words
 
 
 class Form(NamedTuple):
@@ -84,6 +85,11 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.form)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        forms = np.frombuffer("\0".join(chain.from_iterable(self.forms)).encode(errors="replace"), np.uint8)
+        return fingerprint(self.language, forms, self.form, self.gap, self.opens_sentence, self.document_bounds)
 
     @classmethod
     def concatenate(cls, shards: Iterable["Corpus"]) -> Self:

@@ -21,6 +21,8 @@ class Document:
     """None if nobody has annotated it; empty if somebody has, and found nothing."""
     columns: dict[str, object] = field(default_factory=dict)
     """The file's other columns or fields."""
+    is_numbered: bool = field(default=False, compare=False, repr=False)
+    """Whether it came without an id, and was given its number instead."""
 
 
 @dataclass
@@ -44,6 +46,7 @@ class Reading:
         self.is_plain |= other.is_plain
 
 
-def as_documents(given: Iterable[Document | str], first: int = 1) -> Iterator[Document]:
+def as_documents(given: Iterable[Document | str]) -> Iterator[Document]:
     """Strings are numbered."""
-    return (Document(str(number), part) if isinstance(part, str) else part for number, part in enumerate(given, first))
+    for number, part in enumerate(given, 1):
+        yield Document(str(number), part, is_numbered=True) if isinstance(part, str) else part

@@ -10,10 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
+from patternlearn.arrayfile import pack_text, unpack_text
 from patternlearn.arrays import Floats
-from patternlearn.cache import Cache, pack_text, unpack_text
-from patternlearn.corpus.models import HOST_VARIABLE, models_folder
+from patternlearn.cache import Cache
 from patternlearn.errors import InputError
+from patternlearn.language.pipelines import HOST_VARIABLE, models_folder
 from patternlearn.progress import Progress, silent
 
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
@@ -54,6 +55,8 @@ def locate_encoder(name: str, progress: Progress = silent, *, may_download: bool
 
 class _Encoder:
     def __init__(self, name: str) -> None:
+        # onnxruntime reads this as it is imported. Without it, it writes a device id and queues usage events.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
         from tokenizers import Tokenizer
 
@@ -85,11 +88,12 @@ _encoder = cache(_Encoder)
 class Embeddings:
     """Unit vectors of texts. Each is computed once, and kept in the cache."""
 
-    def __init__(self, encoder: str, cache: Cache = Cache(), *, is_passing: bool = False) -> None:
+    def __init__(self, encoder: str, cache: Cache | None = None, *, is_passing: bool = False) -> None:
         """For text that is only passing through, nothing is stored, and no more than so many are remembered."""
         self.encoder, self._is_passing = encoder, is_passing
-        self._cache = cache
+        self._cache = cache or Cache()
         self._name = f"embeddings-{hashlib.sha256(encoder.encode()).hexdigest()[:12]}"
+        self.fingerprint = encoder
         self._rows: dict[str, int] = {}
         self._vectors: Floats | None = None
         self._stored = 0

@@ -3,20 +3,21 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
+from patternlearn.arrayfile import Arrays
 from patternlearn.arrays import Bools
-from patternlearn.cache import Cache
-from patternlearn.corpus.bonds import PHRASES_VERSION, Bonds
+from patternlearn.cache import Cache, fingerprint
+from patternlearn.corpus.bonds import Bonds
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document
-from patternlearn.corpus.gazetteers import GAZETTEERS, gazetteer
 from patternlearn.corpus.phrases import PhraseFinder, PhraseTrie
 from patternlearn.corpus.spans import Spans, runs
-from patternlearn.corpus.tokenizer import Gap
 from patternlearn.errors import InputError
+from patternlearn.language.gazetteers import GAZETTEERS, gazetteer
+from patternlearn.language.tokenizer import Gap
 
 MAX_PHRASE_TOKENS = 6
 
@@ -88,41 +89,53 @@ class Layers:
         corpus: Corpus,
         word_lists: Mapping[str, Sequence[str]] = {},
         given: Mapping[str, Spans] = {},
-        cache: Cache = Cache(),
-        version: str = "",
+        cache: Cache | None = None,
     ) -> None:
         """`word_lists` holds the term keys of the user's own lists, and `given` the layers that came with the text."""
         self.corpus = corpus
         self.names = list(dict.fromkeys([*BUILT_IN, *word_lists, *given]))
-        self._cache, self._version = cache, version
+        self._cache = cache or Cache()
         self._word_lists = word_lists
-        self._found = {name: spans.distinct() for name, spans in given.items()}
+        self._given = {name: spans.distinct() for name, spans in given.items()}
+        self._found = dict(self._given)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        given = {name: spans.keys for name, spans in self._given.items()}
+        return fingerprint(self.corpus, dict(self._word_lists), given)
 
     @cached_property
     def _finder(self) -> PhraseFinder:
         return PhraseFinder(self.corpus, fuzzy=False)
 
     def __getitem__(self, name: str) -> Spans:
-        if name in self._word_lists and name not in self._found:
-            self._found[name] = self._finder.find(PhraseTrie(self._word_lists[name])).spans.distinct()
-        elif name not in self._found:
-            if name not in BUILT_IN:
+        if name not in self._found:
+            if name in self._word_lists:
+                self._found[name] = self._finder.find(PhraseTrie(self._word_lists[name])).spans.distinct()
+            elif name in BUILT_IN:
+                self._found[name] = Spans(**self._cache.stored(Layers._layer, self, name))
+            else:
                 raise InputError(f"There is no layer @{name}. The layers are: {', '.join(self.names)}.")
-            stored = f"layer-{self._version}-{PHRASES_VERSION}-{name}"
-            self._found[name] = Spans(**self._cache.get(stored, lambda: asdict(self._built_in(name).distinct())))
         return self._found[name]
 
-    def _built_in(self, name: str) -> Spans:
+    def _layer(self, name: str) -> Arrays:
         if name == "phrase":
-            return Bonds(self.corpus, self.__getitem__, use_counts=False).phrases()
-        if name in _RULES:
-            return _RULES[name](self.corpus)
-        spans = self._finder.find(gazetteer(name)).spans
-        return spans[self._is_capital[spans.start]] if name in _PROPER else spans
+            spans = Bonds(self.corpus, self.__getitem__, use_counts=False).phrases()
+        elif name in _RULES:
+            spans = _RULES[name](self.corpus)
+        else:
+            spans = self._finder.find(_gazetteer_trie(name)).spans
+            spans = spans[self._is_capital[spans.start]] if name in _PROPER else spans
+        return asdict(spans.distinct())
 
     @cached_property
     def _is_capital(self) -> Bools:
         return self.corpus.where(lambda form: form.spelling[0].isupper())
+
+
+@cache
+def _gazetteer_trie(name: str) -> PhraseTrie:
+    return PhraseTrie(gazetteer(name))
 
 
 def given_places(documents: Iterable[tuple[int, Document]]) -> Iterator[tuple[str, tuple[int, int, int]]]:

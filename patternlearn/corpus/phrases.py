@@ -12,7 +12,8 @@ from rapidfuzz.process import Matcher as StringMatcher
 from patternlearn.arrays import Ints, ints, join, run_starts
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.spans import Spans
-from patternlearn.corpus.tokenizer import Gap
+from patternlearn.language import plurals
+from patternlearn.language.tokenizer import Gap
 
 FUZZY_MIN_CHARACTERS = 7
 
@@ -22,7 +23,8 @@ class Fit(IntEnum):
 
     WORDS = 0
     LEMMAS = 1
-    FUZZY = 2
+    SINGULAR = 2
+    FUZZY = 3
 
 
 class PhraseMatches(NamedTuple):
@@ -65,9 +67,11 @@ class PhraseTrie:
 
 
 class PhraseFinder:
-    def __init__(self, corpus: Corpus, *, fuzzy: bool) -> None:
+    def __init__(self, corpus: Corpus, *, fuzzy: bool, singulars: bool = False) -> None:
+        """With `singulars`, a phrase that was given in the plural also finds its singular."""
         self.corpus = corpus
         self.fuzzy = fuzzy
+        self.singulars = singulars
 
     def find(self, trie: PhraseTrie) -> PhraseMatches:
         """Every match, overlapping ones too. A phrase may run over a line break, but not over an empty line."""
@@ -103,7 +107,7 @@ class PhraseFinder:
             (mine, long_words), (theirs, spellings) = _long_words(list(words)), self._spellings
             bounds, near, _ = spellings.within(long_words, score_cutoff=1, workers=-1)
             pairs.append(("word", Fit.FUZZY, np.repeat(mine, np.diff(bounds)), theirs[near]))
-        columns = []
+        columns = [self._singular_readings(words)] if self.singulars else []
         for name, fit, word, value in pairs:
             order, values = self._forms_by[name]
             rows, found = join(value, values)
@@ -112,6 +116,20 @@ class PhraseFinder:
         order = np.lexsort((fits, word, form))
         order = order[run_starts(form[order], word[order])]
         return form[order], word[order], fits[order]
+
+    def _singular_readings(self, words: dict[str, int]) -> tuple[Ints, Ints, Ints]:
+        corpus, known = self.corpus, self.corpus.attribute("word").numbers
+        pairs = [
+            (number, known[singular])
+            for word, number in words.items()
+            for singular in plurals.singulars(word, corpus.language)
+            if singular in known
+        ]
+        word, value = np.array(pairs, np.int64).reshape(-1, 2).T
+        order, values = self._forms_by["word"]
+        rows, found = join(value, values)
+        is_noun = np.array([corpus.forms[form].tag == plurals.SINGULAR_NOUN_TAG for form in order[found]], bool)
+        return order[found][is_noun], word[rows][is_noun], np.full(is_noun.sum(), Fit.SINGULAR)
 
     @cached_property
     def _forms_by(self) -> dict[str, tuple[Ints, Ints]]:

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 
-from patternlearn.cache import Arrays, Cache, pack_text, unpack_text
+from patternlearn.arrayfile import Arrays, pack_text, unpack_text
+from patternlearn.cache import Cache
 from patternlearn.corpus.annotation import annotate, language_of
 from patternlearn.corpus.columns import Corpus
-from patternlearn.corpus.models import BLANK_PREFIX, locate_pipeline
+from patternlearn.language.pipelines import BLANK_PREFIX, locate_pipeline
 from patternlearn.progress import Progress, silent
 from patternlearn.workers import map_shards
 

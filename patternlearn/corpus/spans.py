@@ -44,11 +44,41 @@ class Spans:
         return find_sorted(self.keys, others.keys)
 
     def owners(self, size: int) -> Ints:
-        """For each of `size` tokens, the row of the span that holds it, or -1. The spans must not overlap."""
+        """For each of `size` tokens, the row of the span that holds it, or -1. Of spans that overlap, it is any."""
         owner = np.full(size, -1, np.int32)
         rows, positions = ranges(self.start, self.end)
         owner[positions] = rows
         return owner
+
+    def overlapping(self, others: "Spans") -> tuple[Ints, Ints]:
+        """For each span, the range of rows of `others` that it overlaps. Those must be in order, without overlaps."""
+        return np.searchsorted(others.end, self.start, "right"), np.searchsorted(others.start, self.end, "left")
+
+    def avoid(self, others: "Spans") -> Bools:
+        """Which spans overlap none of `others`."""
+        first, beyond = self.overlapping(others)
+        return first >= beyond
+
+    def lie_inside(self, others: "Spans") -> Bools:
+        """Which spans lie inside a longer one of `others`. Those may overlap."""
+        order = np.argsort(others.start)
+        starts = others.start[order]
+        # How far the others reach that begin before a span, and those that begin no later.
+        reach = np.append(0, np.maximum.accumulate(others.end[order]))
+        earlier = reach[np.searchsorted(starts, self.start, "left")]
+        no_later = reach[np.searchsorted(starts, self.start, "right")]
+        return np.asarray((earlier >= self.end) | (no_later > self.end))
+
+    def spare(self, others: "Spans") -> Bools:
+        """Which spans avoid `others`, or are longer than each that they touch and take it in whole."""
+        first, beyond = self.overlapping(others)
+        touching = np.flatnonzero(first < beyond)
+        mine, first, last = self[touching], first[touching], beyond[touching] - 1
+        is_around = (mine.start <= others.start[first]) & (others.end[last] <= mine.end)
+        is_same = (mine.start == others.start[first]) & (mine.end == others.end[first])
+        spared = np.ones(len(self), bool)
+        spared[touching] = is_around & ~is_same
+        return spared
 
     def count(self, flags: Bools) -> Ints:
         """How many flagged tokens each span holds."""

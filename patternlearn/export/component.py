@@ -16,8 +16,8 @@ from spacy.util import registry
 from spacy.vocab import Vocab
 
 if TYPE_CHECKING:
+    from patternlearn.extraction.extractor import Extractor
     from patternlearn.extraction.found import Span
-    from patternlearn.extraction.ruleset import Ruleset
 
 NAME, TOKENIZER = "patternlearn", "patternlearn.Tokenizer.v1"
 _RULES, _WEIGHTS = "rules.txt", "weights.npz"
@@ -30,7 +30,7 @@ class Tokenizer:
         self.vocab = vocab
 
     def __call__(self, text: str) -> Doc:
-        from patternlearn.corpus.tokenizer import tokenize
+        from patternlearn.language.tokenizer import tokenize
 
         tokens = tokenize([text], self.vocab.lang or "en")
         words: list[str] = []
@@ -92,26 +92,26 @@ class Component:
         for name in (NAME, f"{NAME}_unaligned"):
             Doc.set_extension(name, default=None, force=True)
 
-    def set_rules(self, ruleset: "Ruleset") -> None:
-        from patternlearn.cache import to_bytes
+    def set_rules(self, extractor: "Extractor") -> None:
+        from patternlearn.arrayfile import to_bytes
         from patternlearn.export.rules_file import write_rules
 
-        files = {_RULES: write_rules(ruleset).encode()}
-        self._load(files | {_WEIGHTS: to_bytes(ruleset.learned.to_arrays()) if ruleset.learned.estimator else b""})
+        files = {_RULES: write_rules(extractor).encode()}
+        self._load(files | {_WEIGHTS: to_bytes(extractor.learned.to_arrays()) if extractor.learned.span_model else b""})
 
     def _load(self, files: dict[str, bytes]) -> Self:
         from dataclasses import replace
 
-        from patternlearn.cache import from_bytes
-        from patternlearn.estimation.learned import Learned
+        from patternlearn.arrayfile import from_bytes
         from patternlearn.export.rules_file import read_rules
         from patternlearn.extraction.streaming import Stream
+        from patternlearn.models.learned import Learned
         from patternlearn.readers.files import File
 
-        ruleset = read_rules(File(_RULES, files[_RULES]))
+        extractor = read_rules(File(_RULES, files[_RULES]))
         if files[_WEIGHTS]:
-            ruleset = replace(ruleset, learned=Learned.from_arrays(from_bytes(files[_WEIGHTS])))
-        self._files, self._extract, self.labels = files, Stream(ruleset).of_texts, tuple(ruleset.rules.labels)
+            extractor = replace(extractor, learned=Learned.from_arrays(from_bytes(files[_WEIGHTS])))
+        self._files, self._extract, self.labels = files, Stream(extractor).of_texts, tuple(extractor.rules.labels)
         return self
 
     def __call__(self, doc: Doc) -> Doc:
@@ -164,9 +164,9 @@ def make_component(nlp: Language, name: str, overwrite: bool) -> Component:
     return Component(overwrite)
 
 
-def write_pipeline(folder: Path, ruleset: "Ruleset", language: str) -> None:
+def write_pipeline(folder: Path, extractor: "Extractor", language: str) -> None:
     nlp = spacy.blank(language, config={"nlp": {"tokenizer": {"@tokenizers": TOKENIZER}}})
     component: Any = nlp.add_pipe(NAME)
-    component.set_rules(ruleset)
+    component.set_rules(extractor)
     nlp.meta |= {"name": NAME, "requirements": [NAME]}
     nlp.to_disk(folder)

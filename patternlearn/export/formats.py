@@ -40,6 +40,8 @@ FORMATS = {
     "brat": Format("Spans for brat", "brat", "A .txt and an .ann file for each document.", True),
     "docbin": Format("Spans as DocBin", "spans.spacy", "For spacy train, on patternlearn's tokens.", True),
     "project": Format(
-        "The whole project", "project.patternlearn", "One file with your documents, every decision, and who made it."
+        "The whole project",
+        "project.patternlearn",
+        "One file with your documents, removed ones too, every decision, and who made it.",
     ),
 }

@@ -10,17 +10,18 @@ import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
 from patternlearn.corpus.annotation import language_of
-from patternlearn.corpus.models import ENGLISH
-from patternlearn.corpus.tokenizer import term_key
 from patternlearn.errors import InputError
-from patternlearn.estimation.learned import Learned
-from patternlearn.estimation.priors import Priors, Tally
-from patternlearn.estimation.spreading import Part, Spread
-from patternlearn.extraction.ruleset import Ruleset
-from patternlearn.extraction.settings import ExtractionSettings
+from patternlearn.extraction.extractor import Extractor
+from patternlearn.language.pipelines import ENGLISH
+from patternlearn.language.tokenizer import term_key
+from patternlearn.models.learned import Learned
+from patternlearn.models.priors import Priors, Tally
+from patternlearn.models.spreading import Part, Spread
+from patternlearn.patterns.draft import Draft
 from patternlearn.patterns.parser import parse_pattern
-from patternlearn.patterns.rules import NO_LABEL, Origin, Rule, Rules, Term
+from patternlearn.patterns.rules import NO_LABEL, AcceptedPattern, Origin, Term
 from patternlearn.readers.files import File, lines
+from patternlearn.settings.extraction import ExtractionSettings
 
 FIRST_LINE = "# patternlearn rules, version 1"
 _HEADING = re.compile(r"\[([a-z ]+?)(?:: (.*))?\]")
@@ -40,17 +41,19 @@ def _entry(text: str, notes: Mapping[str, object] = {}) -> str:
     return ("\\" * bool(needs_guard) + f"{text}\t{' '.join(quoted)}").rstrip("\t")
 
 
-def write_rules(ruleset: Ruleset) -> str:
+def write_rules(extractor: Extractor) -> str:
     sections = (
-        f"[{title}]\n" + "".join(f"{entry}\n" for entry in entries) for title, entries in _sections(ruleset) if entries
+        f"[{title}]\n" + "".join(f"{entry}\n" for entry in entries)
+        for title, entries in _sections(extractor)
+        if entries
     )
     return "\n".join([f"{FIRST_LINE}\n", *sections])
 
 
-def _sections(ruleset: Ruleset) -> Iterator[tuple[str, list[str]]]:
-    rules, learned, language = ruleset.rules, ruleset.learned, language_of(ruleset.pipeline)
-    values = {"pipeline": ruleset.pipeline, "fuzzy": ruleset.fuzzy, "common_words": ruleset.common_words}
-    values |= {name: getattr(ruleset.settings, name) for name in ExtractionSettings.model_fields}
+def _sections(extractor: Extractor) -> Iterator[tuple[str, list[str]]]:
+    rules, learned, language = extractor.rules, extractor.learned, language_of(extractor.pipeline)
+    values = {"pipeline": extractor.pipeline, "fuzzy": extractor.fuzzy, "common_words": extractor.common_words}
+    values |= {name: getattr(extractor.settings, name) for name in ExtractionSettings.model_fields}
     yield "settings", [f"{name} = {value}" for name, value in values.items()]
     yield "labels", [_entry(label) for label in rules.labels]
 
@@ -86,7 +89,14 @@ def _sections(ruleset: Ruleset) -> Iterator[tuple[str, list[str]]]:
         )
         terms = [term_entry(term) for _, term in sorted(rules.terms.items()) if term.label == label]
         yield f"terms: {label}" if label else "terms of no label", terms
-        yield f"rejected terms: {label}", key_entries(key for name, key in rules.rejected_terms if name == label)
+        yield (
+            f"rejected terms: {label}",
+            [
+                _entry(key, key_note(key, key) | {"spelling_of": main})
+                for (name, key), main in sorted(rules.rejected_terms.items())
+                if name == label
+            ],
+        )
         yield (
             f"rejected patterns: {label}",
             sorted(_entry(str(p)) for name, p in rules.rejected_patterns if name == label),
@@ -104,7 +114,7 @@ def _sections(ruleset: Ruleset) -> Iterator[tuple[str, list[str]]]:
         yield "priors", [_entry(key, {"counts": ",".join(map(str, counts))}) for key, counts in tally]
 
 
-def read_rules(file: File) -> Ruleset:
+def read_rules(file: File) -> Extractor:
     first, *rest = lines(file.text().lstrip())
     if first.strip() != FIRST_LINE:
         raise InputError(f"{file.name} is no rules file of this release: its first line is not `{FIRST_LINE}`.")
@@ -122,7 +132,7 @@ def read_rules(file: File) -> Ruleset:
             raise InputError(
                 f"{file.name}, line {number}: {problem.rstrip('.')}. Correct it, or delete the line."
             ) from None
-    return reader.ruleset(file.name)
+    return reader.extractor(file.name)
 
 
 def _share(text: str) -> float:
@@ -136,7 +146,7 @@ _ORIGIN: TypeAdapter[Origin] = TypeAdapter(Origin)
 
 class _Reader:
     def __init__(self) -> None:
-        self.rules, self.learned, self.settings = Rules(), Learned(), ExtractionSettings()
+        self.rules, self.learned, self.settings = Draft(), Learned(), ExtractionSettings()
         self.pipeline, self.fuzzy, self.common_words = ENGLISH, False, 1000
         self.priors: dict[str, list[int]] = {}
         self.word_lists: defaultdict[str, list[str]] = defaultdict(list)
@@ -163,15 +173,17 @@ class _Reader:
                 key, label = self._key(text, notes), self._label(name) if section == "terms" else NO_LABEL
                 source = _ORIGIN.validate_python(notes.get("source", "seed"))
                 score, group = _share(notes.get("score", "1")), notes.get("spelling_of", "")
-                rules.accept_term(Term(label, key, " ".join(text.split()), int(source != "seed"), score, source, group))
+                rules.put_term(Term(label, key, " ".join(text.split()), int(source != "seed"), score, source, group))
                 if columns := {n.removeprefix(_COLUMN): value for n, value in notes.items() if n.startswith(_COLUMN)}:
                     rules.columns[key] = columns
             case "patterns":
                 source, pattern = _ORIGIN.validate_python(notes.get("source", "person")), parse_pattern(text)
                 numbers = float(notes.get("score", 1)), _share(notes.get("precision", "0.5"))
-                rules.patterns[name, pattern] = Rule(self._label(name), pattern, 1, numbers[0], source, numbers[1])
+                rules.patterns[name, pattern] = AcceptedPattern(
+                    self._label(name), pattern, 1, numbers[0], source, numbers[1]
+                )
             case "rejected terms":
-                rules.rejected_terms.add((self._label(name), self._key(text, notes)))
+                rules.rejected_terms[self._label(name), self._key(text, notes)] = notes.get("spelling_of", "")
             case "rejected patterns":
                 rules.rejected_patterns.add((self._label(name), parse_pattern(text)))
             case "wrong boundaries":
@@ -207,7 +219,7 @@ class _Reader:
         else:
             self.settings = self.settings.changed(**{name: value})
 
-    def ruleset(self, name: str) -> Ruleset:
+    def extractor(self, name: str) -> Extractor:
         rules, learned = self.rules, self.learned
         rules.word_lists = dict(self.word_lists)
         if unknown := {label for _, pattern in rules.patterns for label in pattern.labels} - set(rules.labels):
@@ -217,4 +229,4 @@ class _Reader:
             learned = Learned(
                 learned.labels, Priors(Tally(list(self.priors), counts), Tally([], counts[:0])), learned.spreads
             )
-        return Ruleset(rules, learned, self.settings, self.fuzzy, self.common_words, self.pipeline)
+        return Extractor(rules.finished(), learned, self.settings, self.fuzzy, self.common_words, self.pipeline)

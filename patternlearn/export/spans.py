@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from patternlearn.corpus.documents import Document
-from patternlearn.corpus.tokenizer import tokenize
 from patternlearn.export.tables import json_line, save_csv, unclashed
 from patternlearn.extraction.found import Span
+from patternlearn.language.tokenizer import tokenize
 from patternlearn.readers.conll import DOCUMENT_START
 
 Results = Iterable[tuple[Document, Sequence[Span]]]

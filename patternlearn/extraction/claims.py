@@ -1,7 +1,8 @@
-"""Spans that rules lay claim to, before and after their overlaps are settled."""
+"""Spans that rules lay claim to, and who wins where they overlap."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from enum import IntEnum
 from typing import Any, Self
 
 import numpy as np
@@ -9,6 +10,21 @@ from numpy.typing import NDArray
 
 from patternlearn.arrays import Bools, Floats, Ints
 from patternlearn.corpus.spans import Spans, without_overlaps
+
+NO_SPAN = -1
+"""As a label: a person has said that these words have none."""
+
+
+class Standing(IntEnum):
+    """Who stands behind a claim, the strongest first."""
+
+    PLACE = 0
+    """A person decided about that very place."""
+    TERM = 1
+    """A person gave or accepted the term."""
+    PATTERN = 2
+    """A person accepted the pattern."""
+    GUESS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,20 +35,19 @@ class Claims:
     confidence: Floats
     rule: NDArray[np.object_]
     """The rule as it prints."""
-    is_binding: Bools
-    """Whether a person stands behind the rule. Such a span is never left without a label."""
+    standing: Ints
 
     @classmethod
-    def of(cls, spans: Spans, label: Any, confidence: Any, rule: Any, is_binding: Any = False) -> Self:
+    def of(cls, spans: Spans, label: Any, confidence: Any, rule: Any, standing: Any = Standing.GUESS) -> Self:
         """Each column is given whole, or as one value for all the spans."""
-        kinds = ((label, np.int64), (confidence, float), (rule, object), (is_binding, bool))
+        kinds = ((label, np.int64), (confidence, float), (rule, object), (standing, np.int8))
         columns: list[Any] = [np.full(len(spans), value, kind) for value, kind in kinds]
         return cls(spans.start, spans.end, *columns)
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Claims"]) -> Self:
-        parts = [cls.of(Spans.concatenate([]), 0, 0, ""), *filter(len, parts)]
-        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
+    def join(cls, *parts: "Claims") -> Self:
+        filled: Sequence[Claims] = [cls.of(Spans.concatenate([]), 0, 0, ""), *filter(len, parts)]
+        return cls(*(np.concatenate([getattr(part, field.name) for part in filled]) for field in fields(cls)))
 
     def __len__(self) -> int:
         return len(self.start)
@@ -44,6 +59,10 @@ class Claims:
     def spans(self) -> Spans:
         return Spans(self.start, self.end)
 
+    @property
+    def is_guess(self) -> Bools:
+        return np.asarray(self.standing == Standing.GUESS)
+
     def settled(self, *priorities: NDArray[Any]) -> Self:
         """Without overlaps, in text order. Lower priorities win, the first deciding; ties go to the left."""
         return self[without_overlaps(self.spans, np.lexsort((self.start, *reversed(priorities))))]
@@ -52,6 +71,23 @@ class Claims:
         return self.settled(self.start - self.end, -self.confidence)
 
     def filled_with(self, others: "Claims") -> Self:
-        """These, which must not overlap, and the others wherever these leave room."""
-        both = self.concatenate([self, others])
-        return both.settled(np.arange(len(both)) >= len(self), both.start - both.end, -both.confidence)
+        """These, which must be settled, and the others wherever these leave room."""
+        both = self.join(self, others[others.spans.avoid(self.spans)].longest())
+        return both[np.argsort(both.start, kind="stable")]
+
+
+def who_wins(claims: Claims, threshold: float) -> Claims:
+    """The spans to report. docs/patterns.md states this order for users."""
+    places, terms, patterns, guesses = (claims[claims.standing == standing] for standing in Standing)
+    places = places.longest()
+    terms = terms[terms.spans.avoid(places.spans)].longest()
+
+    def admitted(weaker: Claims) -> Claims:
+        return weaker[weaker.spans.avoid(places.spans) & weaker.spans.spare(terms.spans)]
+
+    patterns = admitted(patterns).longest()
+    guesses = admitted(guesses[(guesses.confidence >= threshold) & guesses.spans.avoid(patterns.spans)])
+    guesses = guesses[~guesses.spans.lie_inside(guesses.spans)]
+    guesses = guesses.settled(-guesses.confidence)
+    winners = Claims.join(places, patterns, guesses).longest().filled_with(terms)
+    return winners[winners.label != NO_SPAN]

@@ -1,10 +1,9 @@
-"""Applying a ruleset to any amount of new text, a few shards at a time."""
+"""Applying an extractor to any amount of text, a few shards at a time."""
 
 import pickle
-import uuid
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice, tee
 from typing import Any
 
@@ -14,13 +13,12 @@ from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document, as_documents
 from patternlearn.corpus.encoder import Embeddings
 from patternlearn.corpus.shards import split_into_shards
-from patternlearn.extraction.claims import Claims
-from patternlearn.extraction.found import Found, Span
-from patternlearn.extraction.ruleset import Ruleset
+from patternlearn.extraction.extractor import Batch, Extractor
+from patternlearn.extraction.found import Span
 from patternlearn.workers import map_shards
 
 _SHARDS_A_BATCH = 4
-BATCHES_WORTH_A_POOL = 3
+_BATCHES_WORTH_A_POOL = 3
 Result = tuple[Document, list[Span]]
 
 
@@ -32,47 +30,54 @@ def in_batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
 
 
 class Stream:
-    """A ruleset with what it remembers from batch to batch. A worker that is sent one keeps it for the next task."""
+    """An extractor with the embeddings that it has needed so far. A worker that is sent one keeps it."""
 
-    def __init__(self, ruleset: Ruleset, known: Cache = Cache()) -> None:
+    def __init__(self, extractor: Extractor, known: Cache | None = None) -> None:
         """Embeddings are read from `known`. None are stored, so that text which only passes through leaves no trace."""
-        self.ruleset, self._known = ruleset, known
-        self._embeddings = cache(lambda encoder: Embeddings(encoder, known, is_passing=True))
+        self.extractor = extractor
+        self._cache = Cache(known.folder if known else None)
 
     @cached_property
-    def _packed(self) -> tuple[str, bytes]:
-        return uuid.uuid4().hex, pickle.dumps((replace(self.ruleset), self._known))
+    def _packed(self) -> bytes:
+        return pickle.dumps((replace(self.extractor), self._cache))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _received, self._packed
+        return _received, (self._packed,)
 
-    def _find(self, corpus: Corpus, documents: list[Document]) -> Found:
-        return self.ruleset.find(corpus, documents, self._embeddings)
+    def _embeddings(self, encoder: str) -> Embeddings:
+        return self._cache.get(Embeddings, encoder, self._cache.files, is_passing=True)
 
-    def _spans(self, documents: list[Document]) -> list[list[Span]]:
+    def _of_batch(self, batch: Batch) -> list[list[Span]]:
+        return self.extractor.find(batch, self._embeddings)
+
+    def _of_untagged(self, documents: list[Document]) -> list[list[Span]]:
         shards = split_into_shards(document.text for document in documents)
-        corpus = Corpus.concatenate(annotate(texts, self.ruleset.pipeline) for texts in shards)
-        return list(self._find(corpus, documents).by_document())
+        corpus = Corpus.concatenate(annotate(texts, self.extractor.pipeline) for texts in shards)
+        return self._of_batch(Batch(corpus, documents))
 
-    def claims(self, tagged: tuple[Corpus, list[Document]]) -> Claims:
-        return self._find(*tagged).claims
+    def of_batches(self, batches: Iterable[Batch], scheduler: str | None = None) -> Iterator[Result]:
+        found = map_shards(self._of_batch, batches, worth_a_pool=_BATCHES_WORTH_A_POOL, scheduler=scheduler)
+        for batch, spans in found:
+            yield from zip(batch.documents, spans, strict=True)
 
     def of_documents(self, documents: Iterable[Document], scheduler: str | None = None) -> Iterator[Result]:
-        found = map_shards(self._spans, in_batches(documents), worth_a_pool=BATCHES_WORTH_A_POOL, scheduler=scheduler)
+        batches = in_batches(documents)
+        found = map_shards(self._of_untagged, batches, worth_a_pool=_BATCHES_WORTH_A_POOL, scheduler=scheduler)
         for batch, spans in found:
             yield from zip(batch, spans, strict=True)
 
     def of_texts(self, texts: Iterable[str]) -> Iterator[list[Span]]:
         """In this process, as callers of a spaCy component expect."""
         for batch in in_batches(as_documents(texts)):
-            yield from self._spans(batch)
+            yield from self._of_untagged(batch)
 
 
-_LATEST: dict[str, Stream] = {}
+_WORKERS_CACHE = Cache()
 
 
-def _received(name: str, packed: bytes) -> Stream:
-    if (stream := _LATEST.get(name)) is None:
-        _LATEST.clear()
-        stream = _LATEST[name] = Stream(*pickle.loads(packed))
-    return stream
+def _received(packed: bytes) -> Stream:
+    return _WORKERS_CACHE.get(_unpacked, packed)
+
+
+def _unpacked(packed: bytes) -> Stream:
+    return Stream(*pickle.loads(packed))

@@ -1,11 +1,13 @@
 """Things that a person can decide on, with the evidence for them."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypedDict
 
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.spans import Spans
+from patternlearn.patterns.language import Rename
+from patternlearn.patterns.parser import parse_pattern
 
 ItemKind = Literal["pattern", "term"]
 Status = Literal["positive", "negative", "unlabelled"]
@@ -76,9 +78,38 @@ class Item:
         digest = hashlib.sha256(f"{self.label}\0{self.content}".encode()).hexdigest()
         return f"{self.kind[0]}-{digest[:12]}"
 
+    @property
+    def identity(self) -> tuple[ItemKind, str, str]:
+        return self.kind, self.label, self.content
 
-@dataclass
+    @property
+    def labels(self) -> list[str]:
+        """Its own, and any that its pattern names."""
+        return [self.label, *(sorted(parse_pattern(self.content).labels) if self.kind == "pattern" else ())]
+
+    def relabelled(self, rename: Rename) -> "Item | None":
+        """With new names for its labels, in its evidence too; or None if one of them has none."""
+        label = self.label and rename(self.label)
+        if label is None:
+            return None
+        if self.kind == "pattern":
+            text = _relabelled_pattern(self.content, rename)
+            return replace(self, label=label, content=text, text=text) if text else None
+        evidence = self.evidence.copy()
+        if "patterns" in evidence:
+            finders = [(_relabelled_pattern(text, rename), score) for text, score in evidence["patterns"]]
+            evidence["patterns"] = [(text, score) for text, score in finders if text]
+        return replace(self, label=label, evidence=evidence)
+
+
+def _relabelled_pattern(text: str, rename: Rename) -> str:
+    return str(parse_pattern(text).relabelled(rename) or "")
+
+
+@dataclass(frozen=True)
 class Proposal:
+    """What a learner returns."""
+
     items: list[Item] = field(default_factory=list)
     thresholds: dict[str, float] = field(default_factory=dict)
     """Each label's pattern threshold, after any decay."""

@@ -1,15 +1,15 @@
 """Labelling a corpus from a lexicon (Gupta & Manning, step 1)."""
 
-from copy import copy
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from patternlearn.arrays import Bools, Ints, ints, join
-from patternlearn.corpus.columns import Corpus
-from patternlearn.corpus.phrases import Fit, PhraseFinder, PhraseMatches, PhraseTrie
+from patternlearn.corpus.phrases import Fit, PhraseMatches
 from patternlearn.corpus.spans import Spans, without_overlaps
+from patternlearn.patterns.lookups import TermIndex
 from patternlearn.patterns.rules import NO_LABEL, Rules, Term
 
 
@@ -18,25 +18,43 @@ class Labelling:
     """Spans that do not overlap, in order. Those of terms with no label have the number `len(labels)`."""
 
     size: int
-    labels: list[str]
+    labels: Sequence[str]
     keys: list[str]
-    spans: Spans
-    label: Ints
-    term: Ints
-    """Each span's index into `keys`."""
-    fit: Ints
+    """The lexicon's terms and the refused ones, as far as they occur."""
+    terms: list[Term | None]
+    """For each key; None for a refused one."""
+    matches: PhraseMatches
+    """The spans, each with its index into `keys`."""
+    persons_matches: PhraseMatches
+    """What the spans would be without any guess."""
     rejected: dict[str, Spans]
     """For each label, where its rejected terms stand."""
     dropped: Spans
 
     @cached_property
+    def spans(self) -> Spans:
+        return self.matches.spans
+
+    @property
+    def term(self) -> Ints:
+        return self.matches.phrase
+
+    @cached_property
+    def label(self) -> Ints:
+        return _label_numbers(self.labels, self.terms)[self.term]
+
+    @cached_property
+    def is_guess(self) -> Bools:
+        return _are_guesses(self.terms)[self.term]
+
+    @cached_property
+    def without_guesses(self) -> "Labelling":
+        return replace(self, matches=self.persons_matches)
+
+    @cached_property
     def owner(self) -> Ints:
         """For each token, the span that holds it, or -1."""
         return self.spans.owners(self.size)
-
-    @cached_property
-    def is_covered(self) -> Bools:
-        return self.owner >= 0
 
     @cached_property
     def by_label(self) -> dict[str, Spans]:
@@ -50,86 +68,66 @@ class Labelling:
     def is_refused(self, spans: Spans, label: str) -> Bools:
         return (self.rejected[label].rows_of(spans) >= 0) | (self.dropped.rows_of(spans) >= 0)
 
-
-class Labeller:
-    """Looks each term up once, however often the lexicon changes."""
-
-    def __init__(self, corpus: Corpus, *, fuzzy: bool, known: PhraseTrie | None = None) -> None:
-        """`known` spares a large lexicon from being prepared again for each corpus."""
-        self.corpus = corpus
-        self._finder = PhraseFinder(corpus, fuzzy=fuzzy)
-        self._seen: set[str] = set()
-        self._keys: list[str] = []
-        self._numbers: dict[str, int] = {}
-        self._matches = PhraseMatches.concatenate([])
-        self._last: tuple[object, Labelling] | None = None
-        if known:
-            self._look_up(known)
-
-    def spans_if_accepted(self, rules: Rules, key: str, label: str) -> Spans:
-        trial = rules.copy()
-        trial.accept_term(Term(label, key, key))
-        labelling = self.label(trial)
-        return labelling.spans[labelling.term == self._numbers.get(key, -1)]
-
-    def label(self, rules: Rules) -> Labelling:
-        """Where terms overlap, the longest wins, then the leftmost, then the closest fit, then the first by name."""
-        lexicon = rules.labels, rules.terms, rules.rejected_terms, rules.dropped_terms
-        if not self._last or self._last[0] != lexicon:
-            self._last = tuple(map(copy, lexicon)), self._label(rules)
-        return self._last[1]
-
-    def _label(self, rules: Rules) -> Labelling:
-        if new := rules.keys() - self._seen:
-            self._look_up(PhraseTrie(sorted(new)))
-        numbers = {name: number for number, name in enumerate([*rules.labels, NO_LABEL])}
-        label_of = ints(numbers[term.label] if (term := rules.terms.get(key)) else -1 for key in self._keys)
-        matches = self._matches.take(np.flatnonzero(label_of[self._matches.phrase] >= 0))
-        rejected = {
-            name: self._matches_of([key for label, key in rules.rejected_terms if label == name], Fit.LEMMAS)
-            for name in rules.labels
-        }
-        dropped = self._matches_of(list(rules.dropped_terms), Fit.WORDS)
-        allowed = ~_vetoed(matches, dropped)
-        for name, refusals in rejected.items():
-            allowed &= ~(_vetoed(matches, refusals) & (label_of[matches.phrase] == numbers[name]))
-        matches = matches.take(np.flatnonzero(allowed))
-        alphabetical = np.argsort(ints(sorted(range(len(self._keys)), key=self._keys.__getitem__)))
-        best_first = np.lexsort((alphabetical[matches.phrase], matches.fit, matches.start, matches.start - matches.end))
-        matches = matches.take(without_overlaps(matches.spans, best_first))
-        return Labelling(
-            len(self.corpus),
-            list(rules.labels),
-            list(self._keys),
-            matches.spans,
-            label_of[matches.phrase],
-            matches.phrase,
-            matches.fit,
-            {name: refusals.spans.distinct() for name, refusals in rejected.items()},
-            dropped.spans.distinct(),
-        )
-
-    def _look_up(self, trie: PhraseTrie) -> None:
-        new, found = trie.keys, self._finder.find(trie)
-        self._seen.update(new)
-        # Only terms that occur get a number, so a large dictionary costs little from here on.
-        present, renumbered = np.unique(found.phrase, return_inverse=True)
-        self._matches = PhraseMatches.concatenate([self._matches, found._replace(phrase=renumbered + len(self._keys))])
-        for key in (new[number] for number in present.tolist()):
-            self._numbers[key] = len(self._keys)
-            self._keys.append(key)
-
-    def _matches_of(self, keys: list[str], loosest: Fit) -> PhraseMatches:
-        wanted = np.zeros(len(self._keys), bool)
-        wanted[[self._numbers[key] for key in keys if key in self._numbers]] = True
-        return self._matches.take(np.flatnonzero(wanted[self._matches.phrase] & (self._matches.fit <= loosest)))
+    def spans_of(self, key: str) -> Spans:
+        return self.spans[self.term == (self.keys.index(key) if key in self.keys else -1)]
 
 
-def _vetoed(matches: PhraseMatches, refusals: PhraseMatches) -> Bools:
-    """Which matches stand exactly where a refused term fits at least as closely."""
-    vetoed = np.zeros(len(matches.start), bool)
+def label_terms(index: TermIndex, rules: Rules) -> Labelling:
+    """A guess may take in a person's term whole, and otherwise gives way to it."""
+    keys, matches = index.find(rules.keys())
+    terms = [rules.terms.get(key) for key in keys]
+    label_of, is_guess = _label_numbers(rules.labels, terms), _are_guesses(terms)
+
+    def matches_of(wanted: list[bool]) -> PhraseMatches:
+        return matches.take(np.flatnonzero(np.array(wanted, bool)[matches.phrase] & (matches.fit < Fit.FUZZY)))
+
+    rejected = {name: matches_of([(name, key) in rules.rejected_terms for key in keys]) for name in rules.labels}
+    dropped = matches_of([key in rules.dropped_terms for key in keys])
+
+    # A guess's singular is a spelling that the learner adds, and `AIDS` has none.
+    has_singular = np.array([bool(term and not term.is_guess and not term.text.isupper()) for term in terms], bool)
+    allowed = (label_of[matches.phrase] >= 0) & ((matches.fit != Fit.SINGULAR) | has_singular[matches.phrase])
+    # Of a person's term and a refusal, the closer fit holds. A guess yields to any refusal.
+    hold = np.where(is_guess[matches.phrase], Fit.FUZZY, matches.fit)
+    allowed &= ~_is_vetoed(matches.spans, hold, dropped)
+    for number, name in enumerate(rules.labels):
+        allowed &= ~(_is_vetoed(matches.spans, hold, rejected[name]) & (label_of[matches.phrase] == number))
+
+    persons = _longest(matches.take(np.flatnonzero(allowed & ~is_guess[matches.phrase])))
+    guesses = matches.take(np.flatnonzero(allowed & is_guess[matches.phrase]))
+    guesses = guesses.take(np.flatnonzero(guesses.spans.spare(persons.spans)))
+    return Labelling(
+        len(index.corpus),
+        rules.labels,
+        keys,
+        terms,
+        _longest(PhraseMatches.concatenate([persons, guesses])) if len(guesses.start) else persons,
+        persons,
+        {name: refusals.spans.distinct() for name, refusals in rejected.items()},
+        dropped.spans.distinct(),
+    )
+
+
+def _label_numbers(labels: Sequence[str], terms: list[Term | None]) -> Ints:
+    numbers = {name: number for number, name in enumerate([*labels, NO_LABEL])}
+    return ints(numbers[term.label] if term else -1 for term in terms)
+
+
+def _are_guesses(terms: list[Term | None]) -> Bools:
+    return np.array([bool(term and term.is_guess) for term in terms], bool)
+
+
+def _longest(matches: PhraseMatches) -> PhraseMatches:
+    """Where terms overlap, the longest wins, then the leftmost, then the closest fit, then the first by name."""
+    best_first = np.lexsort((matches.phrase, matches.fit, matches.start, matches.start - matches.end))
+    return matches.take(without_overlaps(matches.spans, best_first))
+
+
+def _is_vetoed(spans: Spans, hold: Ints, refusals: PhraseMatches) -> Bools:
+    """Which spans stand exactly where a refused term fits at least as closely as their `hold`."""
+    vetoed = np.zeros(len(spans), bool)
     if len(refusals.start):
         refusals = refusals.take(np.argsort(refusals.spans.keys))
-        rows, found = join(matches.spans.keys, refusals.spans.keys)
-        vetoed[rows[refusals.fit[found] <= matches.fit[rows]]] = True
+        rows, found = join(spans.keys, refusals.spans.keys)
+        vetoed[rows[refusals.fit[found] <= hold[rows]]] = True
     return vetoed

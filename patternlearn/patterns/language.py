@@ -8,6 +8,9 @@ from typing import Literal, NamedTuple
 
 Kind = Literal["word", "lemma", "pos", "tag", "shape", "prefix", "suffix", "head", "layer", "label", "edge"]
 
+Rename = Callable[[str], str | None]
+"""From a label's name to its new one, or to None if it is deleted."""
+
 SPECIAL = r'\s\[\]<>"&^$:@*+?\\'
 """Characters that need a backslash in a bare word, as the inside of a character class."""
 
@@ -96,7 +99,7 @@ class Pattern:
         """The labels that it depends on."""
         return frozenset(value for part in self.elements for kind, value in part.constraints if kind == "label")
 
-    def relabelled(self, rename: Callable[[str], str | None]) -> "Pattern | None":
+    def relabelled(self, rename: Rename) -> "Pattern | None":
         """With new names for its labels, or None if one of them has none."""
         if not all(map(rename, self.labels)):
             return None

@@ -1,7 +1,9 @@
 """The one matcher. It starts from a pattern's rarest element and extends all its occurrences together."""
 
 from collections.abc import Mapping
+from copy import copy
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from patternlearn.arrays import Bools, Ints, Postings, ints, join
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.layers import Layers
 from patternlearn.corpus.spans import Spans, runs
-from patternlearn.corpus.tokenizer import normal_word
+from patternlearn.language.tokenizer import normal_word
 from patternlearn.patterns.language import Constraint, Element, Pattern
 
 LEFT, RIGHT = -1, 1
@@ -64,19 +66,21 @@ class SpanSet:
 
 
 class Matcher:
+    """Matches in one corpus under one labelling, neither of which ever changes."""
+
     def __init__(self, corpus: Corpus, layers: Layers | None = None) -> None:
         self.corpus = corpus
         self.layers = layers or Layers(corpus)
         self._labelled: Mapping[str, Spans] = {}
-        self._latest: tuple[Spans, Postings | None] | None = None
+        self._by_last_form: dict[str, Postings] = {}
         self._fixed: dict[Element, TokenSet | SpanSet] = {}
         self._label_dependent: dict[Element, TokenSet | SpanSet] = {}
 
-    def set_labels(self, labelled: Mapping[str, Spans]) -> None:
-        """Say where each `<Label>` stands, as sorted spans."""
-        if labelled is not self._labelled:
-            self._labelled = labelled
-            self._label_dependent = {}
+    def with_labels(self, labelled: Mapping[str, Spans]) -> Self:
+        """A matcher for which each `<Label>` stands at these sorted spans. It shares all look-ups that name none."""
+        matcher = copy(self)
+        matcher._labelled, matcher._label_dependent = labelled, {}
+        return matcher
 
     def match(self, pattern: Pattern) -> Spans:
         """Every span that the target covers, in order. They may overlap."""
@@ -158,21 +162,20 @@ class Matcher:
         for layer in layers[1:]:
             smaller, larger = sorted((spans, layer), key=len)
             spans = smaller[larger.rows_of(smaller) >= 0]
-        if tests:
-            spans = spans[self._ending_in(spans, forms)]
+        if tests and len(layers) == 1 and Constraint("layer", "phrase") in element.constraints:
+            spans = spans[np.sort(self._ending_in("phrase").rows(np.flatnonzero(forms)))]
+        elif tests:
+            spans = spans[forms[corpus.form[spans.end - 1]]]
         if any(kind not in ("label", "layer", "head") for kind, _ in element.constraints):
             spans = spans[spans.end - spans.start == 1]
         return SpanSet(spans)
 
-    def _ending_in(self, spans: Spans, forms: Bools) -> Ints:
-        """The rows of the spans whose last token has one of these forms."""
-        if self._latest is None or self._latest[0] is not spans:
-            self._latest = spans, None
-            return np.flatnonzero(forms[self.corpus.form[spans.end - 1]])
-        # Hundreds of rules in a row ask about `@phrase`, so spans that are asked about again get an index.
-        postings = self._latest[1] or Postings(self.corpus.form[spans.end - 1], len(forms))
-        self._latest = spans, postings
-        return np.sort(postings.rows(np.flatnonzero(forms)))
+    def _ending_in(self, layer: str) -> Postings:
+        """A layer's spans by the form of their last token. Hundreds of patterns ask about the endings of phrases."""
+        if layer not in self._by_last_form:
+            last_forms = self.corpus.form[self.layers[layer].end - 1]
+            self._by_last_form[layer] = Postings(last_forms, len(self.corpus.forms))
+        return self._by_last_form[layer]
 
     def _forms(self, constraint: Constraint) -> Bools:
         kind, value = constraint

@@ -1,12 +1,14 @@
 """What is known so far: the lexicon, the accepted patterns, and what was turned down."""
 
-from collections.abc import Callable, Mapping
-from copy import copy
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, NamedTuple
 
+from patternlearn.errors import InputError
 from patternlearn.patterns.items import Item
 from patternlearn.patterns.language import Pattern
+from patternlearn.patterns.parser import parse_pattern
 
 Origin = Literal["seed", "person", "auto"]
 
@@ -25,11 +27,15 @@ class Term(NamedTuple):
     """The key of the term that this is another spelling of."""
 
     @property
+    def is_guess(self) -> bool:
+        return self.source == "auto"
+
+    @property
     def item(self) -> Item:
         return Item("term", self.label, self.key, self.text, self.score)
 
 
-class Rule(NamedTuple):
+class AcceptedPattern(NamedTuple):
     label: str
     pattern: Pattern
     round: int
@@ -39,61 +45,97 @@ class Rule(NamedTuple):
     """The estimated share of its extractions that are right."""
 
     @property
+    def is_guess(self) -> bool:
+        return self.source == "auto"
+
+    @property
     def item(self) -> Item:
-        return Item(
-            "pattern", self.label, str(self.pattern), str(self.pattern), self.score, {"precision": self.precision}
-        )
+        text = str(self.pattern)
+        return Item("pattern", self.label, text, text, self.score, {"precision": self.precision})
 
 
-@dataclass
+@dataclass(frozen=True)
 class Rules:
-    labels: list[str] = field(default_factory=list)
-    terms: dict[str, Term] = field(default_factory=dict)
+    """Never changed: a `Draft` makes the next ones."""
+
+    labels: Sequence[str] = ()
+    terms: Mapping[str, Term] = field(default_factory=dict)
     """By term key, in the order learned. A term has one label."""
-    rejected_terms: set[tuple[str, str]] = field(default_factory=set)
-    """(label, term key): negatives for that label."""
-    dropped_terms: set[str] = field(default_factory=set)
+    rejected_terms: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    """Negatives, by label and term key. The value is the key of the term that it was rejected with, if any."""
+    dropped_terms: frozenset[str] = frozenset()
     """Keys of terms with a wrong boundary: never proposed or labelled, but not negatives."""
-    patterns: dict[tuple[str, Pattern], Rule] = field(default_factory=dict)
-    rejected_patterns: set[tuple[str, Pattern]] = field(default_factory=set)
-    word_lists: dict[str, list[str]] = field(default_factory=dict)
+    patterns: Mapping[tuple[str, Pattern], AcceptedPattern] = field(default_factory=dict)
+    rejected_patterns: frozenset[tuple[str, Pattern]] = frozenset()
+    word_lists: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The user's own layers: term keys, by name."""
-    columns: dict[str, Mapping[str, str]] = field(default_factory=dict)
+    columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """By term key: the other cells of a seed's row, such as its code. Its spellings share them."""
 
-    def copy(self) -> "Rules":
-        return Rules(**{name: copy(part) for name, part in vars(self).items()})
+    @cached_property
+    def lexicon(self) -> "Rules":
+        """Just what bears on labelling by terms, so that a new pattern does not make that be done again."""
+        return Rules(self.labels, self.terms, self.rejected_terms, self.dropped_terms)
+
+    @cached_property
+    def named_layers(self) -> frozenset[str]:
+        return frozenset(name for _, pattern in self.patterns for name in pattern.layers)
+
+    @property
+    def labelled_terms(self) -> list[Term]:
+        return [term for term in self.terms.values() if term.label != NO_LABEL]
+
+    @cached_property
+    def spellings(self) -> dict[str, list[Term]]:
+        """By a term's key, the terms that are its other spellings."""
+        groups: dict[str, list[Term]] = {}
+        for term in self.terms.values():
+            if term.group:
+                groups.setdefault(term.group, []).append(term)
+        return groups
 
     def seeds(self) -> "Rules":
         """What was there before any round."""
         terms = {key: term for key, term in self.terms.items() if term.source == "seed"}
-        return Rules(list(self.labels), terms, word_lists=self.word_lists)
+        return Rules(self.labels, terms, word_lists=self.word_lists)
 
-    def relabelled(self, rename: Callable[[str], str | None]) -> "Rules":
-        """With new names for the labels; one with none is dropped. In a merge, an acceptance beats a rejection."""
-        new = Rules(dropped_terms=self.dropped_terms, word_lists=self.word_lists, columns=self.columns)
-        new.labels = [name for name in dict.fromkeys(map(rename, self.labels)) if name]
-        new.rejected_terms = {(name, key) for label, key in self.rejected_terms if (name := rename(label))}
-        for term in self.terms.values():
-            if (name := rename(term.label)) is not None:
-                new.accept_term(term._replace(label=name))
-        for label, pattern in [*self.rejected_patterns, *self.patterns]:
-            if (name := rename(label)) and (changed := pattern.relabelled(rename)):
-                if rule := self.patterns.get((label, pattern)):
-                    new.patterns[name, changed] = rule._replace(label=name, pattern=changed)
-                    new.rejected_patterns.discard((name, changed))
-                else:
-                    new.rejected_patterns.add((name, changed))
-        return new
+    def without_guessed_terms_below(self, score: float) -> "Rules":
+        terms = {key: term for key, term in self.terms.items() if not term.is_guess or term.score >= score}
+        return replace(self, terms=terms)
 
     def keys(self) -> set[str]:
         """Of every term that bears on labelling."""
         return self.terms.keys() | self.dropped_terms | {key for _, key in self.rejected_terms}
 
+    def check_labels(self, labels: Iterable[str]) -> None:
+        if unknown := [label for label in labels if label not in self.labels]:
+            raise InputError(f"There is no label {unknown[0]!r}. The labels are: {', '.join(self.labels)}.")
+
+    def patterns_of(self, label: str) -> list[AcceptedPattern]:
+        return [accepted for accepted in self.patterns.values() if accepted.label == label]
+
+    def main_term(self, term: Term) -> Term:
+        """The term that it is a spelling of, or itself."""
+        return self.terms.get(term.group, term)
+
     def columns_of(self, term: Term) -> Mapping[str, str]:
         return self.columns.get(term.key) or self.columns.get(term.group) or {}
 
-    def accept_term(self, term: Term) -> None:
-        self.terms[term.key] = term
-        self.rejected_terms.discard((term.label, term.key))
-        self.dropped_terms.discard(term.key)
+    def known(self, item: Item) -> Term | AcceptedPattern | None:
+        """The item, if it is accepted under its label."""
+        if item.kind == "pattern":
+            return self.patterns.get((item.label, parse_pattern(item.content)))
+        term = self.terms.get(item.content)
+        return term if term and term.label == item.label else None
+
+    def verdict(self, item: Item) -> str | None:
+        """Where an item stands: accept, reject, wrong-boundary, relabel if it has another label, or None."""
+        if self.known(item):
+            return "accept"
+        if item.kind == "pattern":
+            return "reject" if (item.label, parse_pattern(item.content)) in self.rejected_patterns else None
+        if item.content in self.terms:
+            return "relabel"
+        if item.content in self.dropped_terms:
+            return "wrong-boundary"
+        return "reject" if (item.label, item.content) in self.rejected_terms else None

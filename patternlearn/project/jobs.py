@@ -17,9 +17,10 @@ from typing import Any, Literal, NamedTuple
 from filelock import FileLock, Timeout
 
 from patternlearn.errors import InputError, StorageError
-from patternlearn.project.api import Project
-from patternlearn.project.identity import USER_VARIABLE, current_user
-from patternlearn.project.shelf import SITE
+from patternlearn.locations import SITE
+from patternlearn.project.facade import Project
+from patternlearn.project.storage.identity import USER_VARIABLE, current_user
+from patternlearn.project.workspace import CACHE_FOLDER
 from patternlearn.workers import collect_rarely
 
 Task = Literal["prepare", "learn", "induce", "generalise", "compare", "simulate"]
@@ -52,7 +53,7 @@ class Job:
         self.folder = folder
         name = f"job.{task}" if task in STUDIES else "job"
         self._status, self._cancel, self._lock = (
-            folder / "cache" / f"{name}.{end}" for end in ("json", "cancel", "lock")
+            folder / CACHE_FOLDER / f"{name}.{end}" for end in ("json", "cancel", "lock")
         )
 
     def start(self, task: Task, **arguments: Any) -> None:

@@ -122,9 +122,8 @@ def read_docbin(file: File, allowance: Allowance, prefix: str) -> Reading:
             columns = {name: value for name, value in doc.user_data.items() if isinstance(name, str)}
             given = columns.pop("id", None)
             identifier = given if isinstance(given, str | int) else f"{prefix}{number}"
-            reading.documents.append(
-                Document(identifier, doc.text, spans if doc.has_annotation("ENT_IOB") else None, columns)
-            )
+            gold = spans if doc.has_annotation("ENT_IOB") else None
+            reading.documents.append(Document(identifier, doc.text, gold, columns, given is None and not prefix))
             if len(doc.spans.get("sc", ())) and not spans:
                 reading.skipped.append(f"{file.name}, document {number}: its span groups; only `ents` are read")
     return reading

@@ -129,12 +129,10 @@ def _documents(sentences: Iterable[Sentence], prefix: str) -> Reading:
         if sentence.opens is not None or not has_documents or not groups:
             groups.append([])
         groups[-1].append(sentence)
-    return Reading(
-        [_joined(group[0].opens or f"{prefix}{n}", group, is_annotated) for n, group in enumerate(groups, 1)]
-    )
+    return Reading([_joined(group, prefix, number, is_annotated) for number, group in enumerate(groups, 1)])
 
 
-def _joined(identifier: str, sentences: list[Sentence], is_annotated: bool) -> Document:
+def _joined(sentences: list[Sentence], prefix: str, number: int, is_annotated: bool) -> Document:
     """Sentences stand one a line."""
     spans: list[GoldSpan] = []
     texts, offset = [], 0
@@ -156,4 +154,5 @@ def _joined(identifier: str, sentences: list[Sentence], is_annotated: bool) -> D
             open_label = label if role in "BI" else None
         texts.append(text)
         offset += len(text) + 1
-    return Document(identifier, "\n".join(texts), tuple(spans) if is_annotated else None)
+    own_id, gold = sentences[0].opens, tuple(spans) if is_annotated else None
+    return Document(own_id or f"{prefix}{number}", "\n".join(texts), gold, is_numbered=not own_id and not prefix)

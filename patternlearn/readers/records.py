@@ -117,12 +117,22 @@ def read_records(
     id_name = _named([column for column in columns if column not in text_names], _ID_NAMES)
     for number, (place, fields) in enumerate(records, first):
         given = fields.get(id_name) if id_name else None
-        identifier = f"{prefix}{number}" if given in (None, "") else given if type(given) is int else str(given)
-        _add(reading, f"{name}, {place}", identifier, text_names, {k: v for k, v in fields.items() if k != id_name})
+        has_id = given not in (None, "")
+        identifier = f"{prefix}{number}" if not has_id else given if type(given) is int else str(given)
+        others = {column: value for column, value in fields.items() if column != id_name}
+        _add(reading, f"{name}, {place}", identifier, text_names, others, is_numbered=not has_id and not prefix)
     return reading
 
 
-def _add(reading: Reading, place: str, identifier: str | int, text_names: list[str], fields: dict[str, Any]) -> None:
+def _add(
+    reading: Reading,
+    place: str,
+    identifier: str | int,
+    text_names: list[str],
+    fields: dict[str, Any],
+    *,
+    is_numbered: bool = False,
+) -> None:
     """A record's document, and then one for each reply in it."""
     texts = [fields.pop(name, None) for name in text_names]
     threads = [name for name in fields if column_key(name) in _REPLY_FIELDS and _is_thread(fields[name])]
@@ -137,7 +147,7 @@ def _add(reading: Reading, place: str, identifier: str | int, text_names: list[s
             del fields[chosen]
         if (layers := span_list(fields.get("layers"))) is not None:
             fields["layers"] = [span._asdict() for span in read_spans(layers, text, place, reading.skipped)]
-        reading.documents.append(Document(identifier, text, spans, fields))
+        reading.documents.append(Document(identifier, text, spans, fields, is_numbered))
     else:
         reading.skipped.append(f"{place}: no text in {', '.join(map(repr, text_names))}")
     for number, reply in enumerate(replies, 1):

@@ -180,7 +180,8 @@ class _Reader:
         if self.split == "file":
             return Reading([Document(member.path, text)], is_plain=True)
         pieces = filter(str.strip, re.split(_BREAKS[self.split], text))
-        return Reading([Document(f"{prefix}{number}", piece) for number, piece in enumerate(pieces, 1)], is_plain=True)
+        documents = [Document(f"{prefix}{n}", piece, is_numbered=not prefix) for n, piece in enumerate(pieces, 1)]
+        return Reading(documents, is_plain=True)
 
 
 def read_gold(source: Source) -> list[Document] | list[Seed]:

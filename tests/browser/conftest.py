@@ -56,9 +56,9 @@ def browser():
 @pytest.fixture
 def server(browser, tmp_path, request):
     """Its projects are the folders of `tmp_path`, so it lists the `forum` fixture."""
-    running = Server(
-        tmp_path, *getattr(request, "param", ()), PATTERNLEARN_PASSWORD="open sesame", TMPDIR=str(tmp_path)
-    )
+    options = getattr(request, "param", ())
+    password = "open sesame" if "--host" in options else ""
+    running = Server(tmp_path, *options, PATTERNLEARN_PASSWORD=password, TMPDIR=str(tmp_path))
     yield running
     running.kill()
 

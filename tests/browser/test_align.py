@@ -25,5 +25,5 @@ def test_inducing_and_moving_the_threshold(page, server):
     page.get_by_role("slider", name="Precision threshold").press("Home")
     expect(page.get_by_role("button", name="Apply: accept")).to_be_enabled()
     click(page, "Apply: accept")
-    expect(page.get_by_role("button", name="Apply: accept 0 more, reject 0")).to_be_visible()
+    expect(page.get_by_role("button", name="Apply: accept 0 more, withdraw 0")).to_be_visible()
     assert len(project.patterns()) == project.steps[-1].size > before

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from user import card, click, download, fill, go, saved, upload
 
 from patternlearn import Project
-from patternlearn.project.shelf import SITE
+from patternlearn.locations import SITE
 
 POSTS = SITE / "sample_data" / "forum" / "posts.jsonl"
 

@@ -23,8 +23,6 @@ def token(page, text):
 
 def test_selection_next_to_emoji_and_crlf_and_rejecting_one_place(page, server, project):
     page.goto(f"{server.url}/documents?project=p")
-    page.get_by_role("combobox", name="Show").click()
-    page.get_by_role("option", name="All documents").click()
     token(page, "holy").drag_to(token(page, "basil"))
     click(page, "Annotate just here")
     expect(page.locator("mark.span", has_text="holy basil")).to_be_visible()
@@ -69,6 +67,7 @@ def test_a_region_of_the_map_is_accepted_together_and_history_takes_it_back(page
     expect(button).to_be_disabled()
     assert 0 < len(forum.answers()) == listed < 400
     page.goto(f"{server.url}/history?project=forum")
-    click(page, "Undo decisions")
+    expect(page.get_by_text(f"Undo takes back {listed} decisions.")).to_be_visible()
+    click(page, "Undo")
     expect(page.get_by_text("No decisions yet")).to_be_visible()
     assert len(forum.terms()) == before

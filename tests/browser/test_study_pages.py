@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 from user import click, download, fill
 
-from patternlearn.project.samples import create_sample
+from patternlearn.ui.hosting.samples import create_sample
 
 
 def choose(page, text):
@@ -47,7 +47,8 @@ def test_results_lead_to_sentences_and_fixes(page, server, forum):
     expect(page.get_by_text("Not held out: 342 of")).to_be_visible()
     title = page.get_by_text(re.compile("^Accept “")).inner_text()
     click(page, "Apply")
-    expect(page.get_by_text(title)).to_have_count(0)
+    expect(page.get_by_text(f"Applied: {title}")).to_be_visible()
+    expect(page.get_by_text(title, exact=True)).to_have_count(0)
     assert f"“{forum.terms()[-1].text}”" in title
 
 

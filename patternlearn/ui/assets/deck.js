@@ -1,9 +1,9 @@
 // The review deck. It runs after dom.js and outbox.js.
 
 const SIGNS = { positive: "+", negative: "−", unlabelled: "?" };
-const VERDICTS = { accept: "✓ Accepted", reject: "✕ Rejected", "wrong-boundary": "↔ Wrong boundary", relabel: "→ Under another label" };
+const VERDICTS = { accept: "✓ Accepted", reject: "✕ Rejected", "wrong-boundary": "↔ Wrong boundary", relabel: "→ Under another label", corrected: "✓ Corrected" };
 const KEYS = {
-  a: "accept", x: "reject", b: "boundary", z: "undo", backspace: "undo",
+  a: "accept", x: "reject", b: "boundary", z: "undo", backspace: "undo", y: "redo",
   " ": "skip", arrowdown: "skip", arrowup: "back", enter: "advance", m: "more",
   arrowleft: "wider-left", arrowright: "wider-right",
 };
@@ -13,11 +13,17 @@ function brief(card) {
   return card.kind === "pattern" ? card.text.replace(/\[X(:noun| @\w*phrase)\]/, "[X]") : card.text;
 }
 
+// Where a decision leaves its card.
+function given(act) {
+  return act.text || act.label ? "corrected" : act.verdict;
+}
+
 class Deck {
   constructor(root, project) {
     this.root = root;
     this.outbox = new Outbox(project);
     this.done = []; // this tab's acts, for undo
+    this.undone = []; // those of them that were undone, for redo
     this.cursor = null;
     this.trim = [0, 0]; // tokens added before and after the term on screen
     this.problem = "";
@@ -58,8 +64,9 @@ class Deck {
   verdicts() {
     const verdicts = { ...this.data.verdicts };
     for (const act of this.outbox.acts()) {
-      if (act.type === "decide") verdicts[act.id] = act.text ? "wrong-boundary" : act.label ? act.other : act.verdict;
+      if (act.type === "decide") verdicts[act.id] = given(act);
       if (act.type === "undo" && act.id) verdicts[act.id] = act.before;
+      if (act.type === "redo" && act.id) verdicts[act.id] = act.after;
     }
     return verdicts;
   }
@@ -98,7 +105,7 @@ class Deck {
   }
 
   decideTerm(card, text, verdict) {
-    this.record({ type: "term", card: card.id, label: card.label, text, verdict });
+    this.record({ type: "term", card: card.id, label: card.label, text, verdict, about: `your answer on “${text}”` });
     this.outbox.send(this.component);
   }
 
@@ -108,8 +115,9 @@ class Deck {
     const card = cards[index];
     this.problem = "";
     if (name === "undo") this.undo();
+    else if (name === "redo") this.redo();
     else if (this.isAdvancing()) return;
-    else if (name === "advance") this.data.next && this.record({ type: "advance", step: this.data.step });
+    else if (name === "advance") this.data.next && this.record({ type: "advance", step: this.data.step, about: "going on to this step" });
     else if (name === "more") this.component.setStateValue("more", this.cursor);
     // With Shift, an arrow pulls the edge on its own side inwards.
     else if (name.startsWith("wider")) this.moveEdge(card, Number(name === "wider-right"), shift ? -1 : 1);
@@ -120,7 +128,7 @@ class Deck {
       this.record({
         type: "decide", id: card.id, verdict,
         label: label === card.label ? undefined : label,
-        other: card.kind === "term" ? "relabel" : "reject",
+        about: `your answer on “${brief(card)}”`,
         text: verdict === "accept" ? this.trimmed(card) : undefined,
         before: this.verdicts()[card.id],
       });
@@ -132,13 +140,24 @@ class Deck {
 
   record(act) {
     this.done.push({ ...act, action: this.outbox.add(act) });
+    this.undone = [];
   }
 
   undo() {
     const last = this.done.pop();
-    if (!last && !this.data.canUndo) return;
+    if (!last && !this.data.undoable) return;
+    this.undone.push(last);
     this.outbox.add({ type: "undo", target: last?.action, id: last?.id, before: last?.before });
     if (this.data.cards.some((card) => card.id === last?.id)) this.cursor = last.id;
+  }
+
+  redo() {
+    if (!this.undone.length && !this.data.redoable) return;
+    const act = this.undone.pop();
+    this.outbox.add({ type: "redo", id: act?.id, after: act && given(act) });
+    if (act) this.done.push(act);
+    const index = this.data.cards.findIndex((card) => card.id === act?.id);
+    if (index >= 0) this.cursor = this.nextUndecided(index);
   }
 
   isAdvancing() {
@@ -190,7 +209,7 @@ class Deck {
       row.setAttribute("aria-current", row.dataset.id === this.cursor);
     }
     const face = root.querySelector(".card");
-    const showing = [data.page, card?.id, card ? verdicts[card.id] : Object.keys(verdicts).length, advancing,
+    const showing = [data.page, card?.id, card ? verdicts[card.id] : Object.values(verdicts), advancing,
       card && [this.trimmed(card), card.sentences.length, card.score, card.counts?.u]].join();
     if (showing !== this.showing) {
       this.showing = showing;
@@ -201,7 +220,12 @@ class Deck {
     const button = (name) => root.querySelector(`[data-act=${name}]`);
     for (const name of ["accept", "reject", "boundary", "skip"]) button(name).disabled = !card;
     button("boundary").hidden = data.kind === "pattern";
-    button("undo").disabled = !data.canUndo && !this.done.length;
+    const undoable = this.done.at(-1)?.about ?? data.undoable;
+    button("undo").disabled = !undoable;
+    button("redo").hidden = !data.redoable;
+    button("redo").title = `Redo ${data.redoable}`;
+    const history = [!this.outbox.acts().length && data.note, undoable && `Z undoes ${undoable}.`];
+    root.querySelector(".history").textContent = history.filter(Boolean).join(" ");
     button("advance").hidden = !data.next;
     button("advance").firstChild.textContent = data.next;
     button("advance").classList.toggle("ready", !card);
@@ -273,12 +297,19 @@ class Deck {
   summary(verdicts, advancing) {
     if (advancing) return el("div", "done", el("h3", "", "Scoring …"));
     const { cards, kind, notes, next } = this.data;
-    const count = (test) => cards.filter((card) => test(verdicts[card.id])).length;
-    const [accepted, open] = [count((verdict) => verdict === "accept"), count((verdict) => !verdict)];
+    const count = (...kinds) => cards.filter((card) => kinds.includes(verdicts[card.id])).length;
+    const [corrected, dropped] = [count("corrected", "relabel"), count("wrong-boundary")];
+    const tally = [
+      `${count("accept")} accepted`,
+      corrected > 0 && `${corrected} corrected`,
+      `${count("reject")} rejected`,
+      dropped > 0 && `${dropped} with a wrong boundary`,
+      `${count(undefined)} undecided`,
+    ];
     return el(
       "div", "done",
       el("h3", "", cards.length ? `End of this round's ${kind}s` : `No ${kind}s to propose`),
-      cards.length > 0 && el("p", "", `${accepted} accepted, ${cards.length - accepted - open} rejected, ${open} undecided.`),
+      cards.length > 0 && el("p", "", `${tally.filter(Boolean).join(", ")}.`),
       ...notes.map(([label, why]) => el("p", "notice", el("b", "", label), `: ${why}`)),
       el("p", "muted", next ? "Press Enter to go on. Undecided items may come back." : "Pick an item to see its evidence."),
     );

@@ -6,16 +6,13 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from patternlearn.alignment.explanation import Excerpt, Explanation, explain
-from patternlearn.alignment.settings import TOKEN_LAYERS, AlignmentSettings
-from patternlearn.corpus.annotation import annotate
-from patternlearn.corpus.layers import BUILT_IN
-from patternlearn.corpus.models import ENGLISH
-from patternlearn.patterns.diagnosis import why_no_match
-from patternlearn.patterns.matcher import Matcher
-from patternlearn.ui.alignment_charts import grid_chart, matrix_chart
+from patternlearn.api.alignment import Excerpt, Explanation, explain, score_text
+from patternlearn.api.learning import TOKEN_LAYERS, AlignmentSettings
+from patternlearn.api.patterns import BUILT_IN, Matcher, annotate, why_no_match
+from patternlearn.api.projects import ENGLISH
+from patternlearn.ui.align.charts import grid_chart, matrix_chart
+from patternlearn.ui.common.markup import line, notice
 from patternlearn.ui.lessons.frame import LessonStep, show_marked, show_rows
-from patternlearn.ui.markup import line, notice
 
 FIRST, SECOND = "On Monday [Anna Berg] flew to New York.", "On Friday [Luis Vega] drove to Paris."
 NEW_TEXT = """On Sunday Mei Chen sailed to Hong Kong.
@@ -54,7 +51,7 @@ def _moves(explanation: Explanation) -> None:
             " ".join(first[m.from_i : m.i]),
             " ".join(second[m.from_j : m.j]),
             explanation.describe(m),
-            f"{explanation.matrix[m.i, m.j]:g}",
+            score_text(explanation.matrix[m.i, m.j]),
         )
         for m in reversed(explanation.path)
     ]
@@ -69,7 +66,7 @@ def _plain(pair: Pair) -> None:
         explanation = pair.explain(
             ["word"], anchored=False, match_score=match, mismatch_score=penalty, gap_score=penalty
         )
-        line(f"The best local alignment scores {explanation.matrix.max():g}.", "strong")
+        line(f"The best local alignment scores {score_text(explanation.matrix.max())}.", "strong")
     with chart, st.container(key="scrolling_lesson"):
         st.altair_chart(matrix_chart(explanation, _windows(explanation), 10_000, 10_000), width="content")
 
@@ -80,7 +77,7 @@ def _grids(pair: Pair) -> None:
     with st.container(key="scrolling_lesson"):
         for example, window in enumerate(_windows(explanation)):
             st.altair_chart(grid_chart(explanation, example, window), width="content")
-    line(f"Score: {explanation.matrix.max():g}, of which 100 is for the targets.", "strong")
+    line(f"Score: {score_text(explanation.matrix.max())}, of which 100 is for the targets.", "strong")
 
 
 def _spans(pair: Pair) -> None:

@@ -1,25 +1,17 @@
 """The lesson on bootstrapping (Gupta & Manning)."""
 
 from itertools import chain
-from typing import NamedTuple
 
 import streamlit as st
 
 from patternlearn import InputError, Settings
-from patternlearn.bootstrap.learner import Learner
-from patternlearn.bootstrap.measures import MEASURES
-from patternlearn.corpus.annotation import annotate
-from patternlearn.corpus.models import ENGLISH
-from patternlearn.corpus.tokenizer import term_key
-from patternlearn.evaluation.rankings import Rankings
-from patternlearn.evaluation.runs import accept, run
-from patternlearn.patterns.labelling import Labeller
-from patternlearn.patterns.matcher import Matcher
-from patternlearn.patterns.rules import NO_LABEL, Rules, Term
-from patternlearn.ui.evidence import show_extractions, show_formula
+from patternlearn.api.learning import MEASURES, Snapshot, run, unattended_round
+from patternlearn.api.patterns import NO_LABEL, decided, seed_rules, term_item, term_key
+from patternlearn.api.studies import Rankings
+from patternlearn.ui.common.evidence import show_extractions, show_formula
+from patternlearn.ui.common.markup import line, notice
 from patternlearn.ui.lessons.frame import LessonStep, show_marked, show_rows
-from patternlearn.ui.markup import line, notice
-from patternlearn.ui.new_project import typed_terms
+from patternlearn.ui.start.new_project import typed_terms
 
 TEXT = """She prescribed aspirin.
 She prescribed codeine.
@@ -57,29 +49,22 @@ _COMPARED = ("GuptaManning", "RlogF-PUN", "PNOdd")
 _ROWS = 7
 
 
-class Toy(NamedTuple):
-    learner: Learner
-    rules: Rules
-
-    def rankings(self) -> Rankings:
-        rankings = Rankings.of_labels(self.learner, self.rules, SETTINGS, _COMPARED)[LABEL]
-        if rankings.ranks.empty:
-            raise InputError("No two words of context hold two seeds and also a new word. Add a sentence or a seed.")
-        return rankings
-
-
-def toy(text: str, seeds: str, negatives: str) -> Toy:
+def toy(text: str, seeds: str, negatives: str) -> Snapshot:
     sentences = [sentence for sentence in text.splitlines() if term_key(sentence, "en")]
     if not sentences or not typed_terms(seeds):
         raise InputError("Type a few sentences, one a line, and at least two seeds that occur in them.")
-    corpus, rules = annotate(sentences, ENGLISH), Rules([LABEL])
-    for label, terms in ((NO_LABEL, negatives), (LABEL, seeds)):
-        for term in typed_terms(terms):
-            rules.accept_term(Term(label, term_key(term, "en"), term))
-    return Toy(Learner(Matcher(corpus), Labeller(corpus, fuzzy=False), SETTINGS), rules)
+    given = [(LABEL, term) for term in typed_terms(seeds)] + [(NO_LABEL, term) for term in typed_terms(negatives)]
+    return Snapshot.of(sentences, seed_rules(given, "en"), SETTINGS)
 
 
-def inputs() -> Toy:
+def _rankings(toy: Snapshot) -> Rankings:
+    rankings = Rankings.of_labels(toy, _COMPARED)[LABEL]
+    if rankings.ranks.empty:
+        raise InputError("No two words of context hold two seeds and also a new word. Add a sentence or a seed.")
+    return rankings
+
+
+def inputs() -> Snapshot:
     text = st.text_area(
         "Sentences, one a line", TEXT, height=330, max_chars=3000, key="lesson_text", persist_state="session"
     )
@@ -90,33 +75,33 @@ def inputs() -> Toy:
     return toy(text, seeds, negatives)
 
 
-def _label(toy: Toy) -> None:
-    labelling = toy.learner.label(toy.rules)
+def _label(toy: Snapshot) -> None:
+    labelling = toy.whole.labelling
     positive, negative = labelling.by_label[LABEL], labelling.spans[labelling.label > 0]
     line(
-        f"{len(positive)} positive and {len(negative)} negative spans, among {len(toy.learner.corpus)} tokens.",
+        f"{len(positive)} positive and {len(negative)} negative spans, among {len(toy.whole.corpus)} tokens.",
         "strong",
     )
-    show_marked(toy.learner.corpus, [(positive, "positive"), (negative, "negative")])
+    show_marked(toy.whole.corpus, [(positive, "positive"), (negative, "negative")])
 
 
-def _patterns(toy: Toy) -> None:
-    rankings = toy.rankings()
+def _patterns(toy: Snapshot) -> None:
+    rankings = _rankings(toy)
     rows = [(p, ", ".join(text for text, _ in rankings.evidence(p, "PNOdd")["positive"])) for p in rankings.ranks.index]
     line(f"{rankings.candidates} patterns hold two seeds and something new.", "strong")
     show_rows(["Pattern", "Made from"], rows[:_ROWS])
 
 
-def _sets(toy: Toy) -> None:
-    rankings = toy.rankings()
+def _sets(toy: Snapshot) -> None:
+    rankings = _rankings(toy)
     pattern = st.selectbox("Pattern", list(rankings.ranks.sort_values("RlogF-PUN", ascending=False).index))
     evidence = rankings.evidence(pattern, "RlogF-PUN")
     show_extractions(evidence)
     show_formula(MEASURES["RlogF-PUN"], evidence["counts"], rankings.scores["RlogF-PUN"][pattern], with_symbols=False)
 
 
-def _unlabelled(toy: Toy) -> None:
-    rankings = toy.rankings()
+def _unlabelled(toy: Snapshot) -> None:
+    rankings = _rankings(toy)
     rows = []
     for pattern in rankings.ranks.sort_values("GuptaManning").index[:_ROWS]:
         terms = rankings.evidence(pattern, "GuptaManning")["unlabelled"]
@@ -125,34 +110,31 @@ def _unlabelled(toy: Toy) -> None:
     show_rows(["Pattern", "U, with score(e)", *_COMPARED], rows)
 
 
-def _terms(toy: Toy) -> None:
+def _terms(toy: Snapshot) -> None:
     size = st.slider("Patterns accepted", 1, 3, 1)
-    settings = SETTINGS.changed(patterns_per_round=size, terms_per_round=_ROWS, pattern_threshold=0.05)
-    rules, patterns = toy.rules.copy(), toy.learner.propose_patterns(toy.rules, settings, {})
-    accept(rules, patterns.items, 1)
-    terms = toy.learner.propose_terms(rules, settings)
+    widened = toy.with_settings(patterns_per_round=size, terms_per_round=_ROWS, pattern_threshold=0.05)
+    patterns, terms = unattended_round(widened, {})
     line(" · ".join(item.text for item in patterns.items), "strong")
     show_rows(
-        ["Term", *settings.term_features, "Score"], [(t.text, *t.evidence["features"], t.score) for t in terms.items]
+        ["Term", *SETTINGS.term_features, "Score"], [(t.text, *t.evidence["features"], t.score) for t in terms.items]
     )
     notice("info", *(patterns.notes or terms.notes).values())
 
 
-def drift(toy: Toy, rejected: list[str]) -> list[tuple[int, str, list[str]]]:
+def drift(toy: Snapshot, rejected: list[str]) -> list[tuple[int, str, list[str]]]:
     """Each round's number, pattern and terms."""
-    rules = toy.rules.copy()
-    rules.rejected_terms = {(LABEL, term_key(term, "en")) for term in rejected}
+    rules = decided(toy.rules, [term_item(LABEL, term, "en") for term in rejected], "reject")
     return [
         (
             gains[0].round,
             " ".join(g.text for g in gains if g.kind == "pattern"),
             [g.text for g in gains if g.kind == "term"],
         )
-        for gains in run(toy.learner, rules, SETTINGS.changed(lowest_threshold=0.7), 6)
+        for gains in run(toy.with_rules(rules).with_settings(lowest_threshold=0.7), 6)
     ]
 
 
-def _drift(toy: Toy) -> None:
+def _drift(toy: Snapshot) -> None:
     learned = list(chain.from_iterable(terms for *_, terms in drift(toy, [])))
     rejected = st.multiselect("Reject", learned, placeholder="Reject a term", label_visibility="collapsed")
     show_rows(

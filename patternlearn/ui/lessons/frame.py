@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from patternlearn.corpus.columns import Corpus
-from patternlearn.corpus.spans import Spans
+from patternlearn.api.patterns import Corpus, Spans
 
 
 class LessonStep(NamedTuple):

@@ -1,0 +1,33 @@
+"""What an app needs around a `Project`: background jobs, a cache, the log's records, and downloaded models."""
+
+from patternlearn.cache import Cache
+from patternlearn.corpus.encoder import DEFAULT_ENCODER, locate_encoder
+from patternlearn.language.pipelines import BLANK_PREFIX, ENGLISH, HOST_VARIABLE, locate_pipeline
+from patternlearn.project.actions.indexing import is_tagged
+from patternlearn.project.jobs import Job
+from patternlearn.project.log.state import Step
+from patternlearn.project.queries.progress import Answer, RoundFigures
+from patternlearn.project.queries.provenance import Known, Link
+from patternlearn.project.records.simulation import CuratorPoint
+from patternlearn.project.storage.identity import user_sources
+from patternlearn.project.storage.store import FILE_NAME
+
+__all__ = [
+    "BLANK_PREFIX",
+    "DEFAULT_ENCODER",
+    "ENGLISH",
+    "FILE_NAME",
+    "HOST_VARIABLE",
+    "Answer",
+    "Cache",
+    "CuratorPoint",
+    "Job",
+    "Known",
+    "Link",
+    "RoundFigures",
+    "Step",
+    "is_tagged",
+    "locate_encoder",
+    "locate_pipeline",
+    "user_sources",
+]

@@ -1,0 +1,9 @@
+"""Progress and workers. It is quick to import, so a command can use it before it knows its work."""
+
+from patternlearn.errors import StorageError
+from patternlearn.export.formats import FORMATS
+from patternlearn.locations import SITE
+from patternlearn.progress import Progress, counted, silent
+from patternlearn.workers import check_cluster, collect_rarely
+
+__all__ = ["FORMATS", "SITE", "Progress", "StorageError", "check_cluster", "collect_rarely", "counted", "silent"]

@@ -1,0 +1,31 @@
+"""Scores, mistakes, findings and comparisons, as functions of a snapshot."""
+
+from patternlearn.studies.assessment import Assessment, annotated, assess
+from patternlearn.studies.comparing import MAX_ROUNDS, MAX_SAMPLES, comparison_settings, terms_to_judge
+from patternlearn.studies.comparison import Comparison
+from patternlearn.studies.findings import Findings, Unit, column_groups, cross_table
+from patternlearn.studies.fixes import Fix, fixes
+from patternlearn.studies.mistakes import Mistake
+from patternlearn.studies.rankings import Rankings
+from patternlearn.studies.sampling import estimate_precision, sample_spans
+
+__all__ = [
+    "MAX_ROUNDS",
+    "MAX_SAMPLES",
+    "Assessment",
+    "Comparison",
+    "Findings",
+    "Fix",
+    "Mistake",
+    "Rankings",
+    "Unit",
+    "annotated",
+    "assess",
+    "column_groups",
+    "comparison_settings",
+    "cross_table",
+    "estimate_precision",
+    "fixes",
+    "sample_spans",
+    "terms_to_judge",
+]

@@ -1,0 +1,85 @@
+"""A snapshot's spans: in its own documents, in new text, and for one item."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from patternlearn.corpus.documents import Document, as_documents
+from patternlearn.corpus.marks import Place
+from patternlearn.corpus.spans import Spans
+from patternlearn.errors import InputError
+from patternlearn.extraction.extractor import Batch, Extractor
+from patternlearn.extraction.matching import Matching
+from patternlearn.extraction.streaming import Result, Stream, in_batches
+from patternlearn.patterns.draft import decided
+from patternlearn.patterns.items import Item
+from patternlearn.patterns.labelling import label_terms
+from patternlearn.patterns.parser import parse_pattern
+from patternlearn.snapshot import Snapshot
+
+
+def extract(
+    snapshot: Snapshot,
+    documents: Iterable[Document | str] | None = None,
+    *,
+    rules_only: bool = False,
+    scheduler: str | None = None,
+) -> Iterator[Result]:
+    """Each document with its spans: of new text or, by default, of the snapshot's own."""
+    if documents is None:
+        return in_corpus(snapshot, snapshot.text.positions, rules_only=rules_only, scheduler=scheduler)
+    return _stream(snapshot, rules_only).of_documents(as_documents(documents), scheduler)
+
+
+def in_corpus(
+    snapshot: Snapshot, positions: Sequence[int], *, rules_only: bool = False, scheduler: str | None = None
+) -> Iterator[Result]:
+    for position in positions:
+        check_position(snapshot, position)
+    return _stream(snapshot, rules_only).of_batches(_batches(snapshot, positions), scheduler)
+
+
+def check_position(snapshot: Snapshot, position: int) -> None:
+    if not 0 <= position < snapshot.text.source.size or position in snapshot.text.hidden:
+        raise InputError(f"There is no document at position {position}. Take one from `positions`.")
+
+
+def _stream(snapshot: Snapshot, rules_only: bool) -> Stream:
+    shared = snapshot.text.shared
+    return shared.get(Stream, Extractor.of(snapshot, rules_only=rules_only), shared.files)
+
+
+def _batches(snapshot: Snapshot, positions: Sequence[int]) -> Iterator[Batch]:
+    corpus, stored, marks = snapshot.text.corpus(), snapshot.text.all_documents, snapshot.marks
+    remaining = iter(positions)
+    for documents in in_batches(stored[position] for position in positions):
+        members = list(islice(remaining, len(documents)))
+        rows = {position: row for row, position in enumerate(members)}
+        # A file's gold is never reported as found, so only a document that came without any can be complete.
+        complete = [position for position in members if position in marks.confirmed and stored[position].spans is None]
+        places: dict[Place, str | None] = {
+            (rows[position], start, end): label
+            for (position, start, end), label in marks.places.items()
+            if position in rows
+        }
+        for position in complete:
+            places |= {(rows[position], start, end): label for start, end, label in marks.confirmed[position]}
+        yield Batch(corpus.only(members), documents, places, [rows[position] for position in complete])
+
+
+def item_spans(snapshot: Snapshot, item: Item) -> Spans:
+    """Every span that a person would label by accepting an item."""
+    whole = snapshot.whole
+    snapshot.rules.check_labels(filter(None, item.labels))
+    if item.kind == "pattern":
+        matching = whole.cache.get(Matching, whole.plain_matcher, whole.labelling, snapshot.settings.common_words)
+        return matching.pattern_spans(parse_pattern(item.content), item.label)
+    return label_terms(whole.term_index, decided(snapshot.rules, [item], "accept")).spans_of(item.content)
+
+
+def term_uses(snapshot: Snapshot) -> Counter[str]:
+    """How often each term occurs outside longer terms, by its key."""
+    labelling = snapshot.whole.labelling
+    return Counter(dict(zip(labelling.keys, np.bincount(labelling.term).tolist(), strict=False)))

@@ -1,0 +1,1 @@
+"""All that depends on a language: tokens, word lists, frequencies and taggers."""

@@ -1,0 +1,1 @@
+"""Functions from a snapshot to the terms and patterns that it suggests."""

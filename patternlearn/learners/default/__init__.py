@@ -1,0 +1,1 @@
+"""The default learner: terms come from the term model, whether or not a pattern has reached them."""

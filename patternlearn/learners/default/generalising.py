@@ -1,0 +1,56 @@
+"""Fitting the span model to the text as the term model labels it, so that it can label any text."""
+
+import numpy as np
+
+from patternlearn import tuning
+from patternlearn.arrays import Bools, number_keys
+from patternlearn.corpus.columns import Corpus
+from patternlearn.corpus.gold import Gold
+from patternlearn.corpus.spans import Spans
+from patternlearn.learners.default.estimate import term_estimate
+from patternlearn.learners.default.stopping import why_too_little
+from patternlearn.models.cues import Cues, possible_spans_in_batches
+from patternlearn.models.learned import Learned
+from patternlearn.models.span_model import DescribedSpans, SpanModel, word_vectors
+from patternlearn.models.spreading import learn_spreads
+from patternlearn.models.term_model import NONE
+from patternlearn.progress import Progress, silent
+from patternlearn.snapshot import Snapshot
+
+
+def generalise(snapshot: Snapshot, progress: Progress = silent) -> Learned:
+    """Where the term model is unsure, it teaches nothing."""
+    labels, layers, estimate = list(snapshot.rules.labels), snapshot.learning.layers, term_estimate(snapshot)
+    corpus, slots = layers.corpus, estimate.views.slots
+    rows, classes, share = estimate.winners
+    is_labelled = share >= tuning.LABELLED_FROM
+    unsure = slots.spans[rows[~is_labelled & (share >= tuning.UNSURE_FROM)]]
+    rows, classes = rows[is_labelled], classes[is_labelled]
+    labelled, terms = slots.spans[rows], slots.term[rows]
+    if len(labelled) < tuning.FEWEST_TAUGHT_SPANS or all(why_too_little(snapshot, label) for label in labels):
+        return Learned(labels)
+
+    is_taught = _sample(corpus, labelled[number_keys(terms)[0]])
+    spans = Spans.concatenate(part[is_taught[part.start]] for part in possible_spans_in_batches(corpus))
+    targets = np.zeros((len(spans), len(labels) + 1), np.float32)
+    targets[:, NONE] = spans.avoid(unsure) | ~spans.avoid(labelled)
+    # A frequent term's thousandth use adds little.
+    weights = np.eye(len(labels) + 1)[classes] * slots.frequency[terms, None] ** -tuning.REPEAT_DAMPING
+    kept = is_taught[labelled.start]
+    targets[spans.rows_of(labelled[kept])] = weights[kept]
+
+    encoder = snapshot.settings.encoder
+    vectors = word_vectors(corpus, snapshot.learning.text.embeddings(encoder), progress)
+    centre = vectors.mean(axis=0)
+    model = DescribedSpans(Cues(layers, layers.names), vectors - centre, spans, {}).fit(targets, progress)
+    spreads = learn_spreads(
+        Gold(corpus, labels, labelled, classes - 1, corpus.is_evidence), tuning.GUESSED_SPREAD_PRECISION
+    )
+    return Learned(labels, None, spreads, SpanModel(labels, layers.names, encoder, centre, model))
+
+
+def _sample(corpus: Corpus, first_uses: Spans) -> Bools:
+    """The tokens to learn from. In a large corpus: a spread of the sentences, and one with each labelled term."""
+    is_chosen = np.arange(len(corpus.sentences)) % (len(corpus) // tuning.LARGE_CORPUS_TOKENS + 1) == 0
+    is_chosen[corpus.sentence[first_uses.start]] = True
+    return np.asarray(is_chosen[corpus.sentence] & corpus.is_evidence)

@@ -1,0 +1,59 @@
+"""When an unattended run has too little evidence to start, or to go on. It depends on the snapshot alone."""
+
+import math
+
+import numpy as np
+
+from patternlearn import tuning
+from patternlearn.arrays import Ints
+from patternlearn.learners.default.estimate import term_estimate
+from patternlearn.patterns.items import Item
+from patternlearn.snapshot import Snapshot
+
+
+def why_too_little(snapshot: Snapshot, label: str) -> str:
+    """Empty if a person's terms of this label occur often enough to guess from."""
+    learning = snapshot.learning
+    spans = learning.labelling.without_guesses.by_label[label]
+    uses = int(learning.corpus.is_evidence[spans.start].sum())
+    if uses >= tuning.FEWEST_SURE_USES:
+        return ""
+    return (
+        f"Its seeds and accepted terms occur in only {uses} {'place' if uses == 1 else 'places'}, and guessing needs "
+        f"{tuning.FEWEST_SURE_USES}. Add seeds or text, or decide some terms yourself."
+    )
+
+
+def guess_threshold(snapshot: Snapshot, label: str) -> float:
+    """The score that a new guess needs. Guesses lend their scores to whatever is like them, so it rises with them."""
+    terms = _main_terms(snapshot, label)
+    if len(terms) < tuning.FIRST_TERMS:
+        return snapshot.settings.term_threshold
+    guesses = np.count_nonzero(~term_estimate(snapshot).known.is_sure[terms])
+    doublings = math.log2(max(guesses / tuning.GUESSES_AT_FIRST_THRESHOLD, 1))
+    return max(snapshot.settings.term_threshold, tuning.GUESS_THRESHOLD + tuning.THRESHOLD_RISE * doublings)
+
+
+def has_run_dry(snapshot: Snapshot, passing: int) -> bool:
+    """Whether so few terms pass their thresholds that further rounds would only trickle."""
+    known = term_estimate(snapshot).known
+    return bool(passing < tuning.LEAST_GROWTH * np.count_nonzero(known.is_main & ~known.is_sure))
+
+
+def doubted(snapshot: Snapshot, label: str) -> list[Item]:
+    """Earlier guesses that the evidence has turned against.
+
+    A label keeps its first terms' number, or the low threshold would return and take the same guesses in again.
+    """
+    estimate, terms = term_estimate(snapshot), _main_terms(snapshot, label)
+    guesses = terms[~estimate.known.is_sure[terms]]
+    chance = estimate.shares[guesses, snapshot.rules.labels.index(label) + 1]
+    worst_first = guesses[np.argsort(chance, kind="stable")][: np.count_nonzero(chance < tuning.WITHDRAWN_BELOW)]
+    spare = max(len(terms) - tuning.FIRST_TERMS, 0)
+    return [snapshot.rules.terms[estimate.views.slots.keys[term]].item for term in worst_first[:spare].tolist()]
+
+
+def _main_terms(snapshot: Snapshot, label: str) -> Ints:
+    """The label's terms that occur, without their other spellings."""
+    known = term_estimate(snapshot).known
+    return np.flatnonzero(known.is_main & (known.of_term == snapshot.rules.labels.index(label) + 1))

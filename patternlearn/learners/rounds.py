@@ -1,0 +1,60 @@
+"""A round of whichever bootstrapping learner the settings name."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from patternlearn.learners.counting.tallies import context_index
+from patternlearn.learners.default import terms as default
+from patternlearn.learners.default.estimate import term_model
+from patternlearn.learners.paper import terms as paper
+from patternlearn.learners.pattern_step import propose_patterns
+from patternlearn.patterns.draft import decided
+from patternlearn.patterns.items import Proposal
+from patternlearn.progress import Progress, silent
+from patternlearn.snapshot import Snapshot
+
+
+class Round(NamedTuple):
+    patterns: Proposal
+    terms: Proposal
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.patterns.items and not self.terms.items and not self.terms.withdrawn
+
+
+def prepare(snapshot: Snapshot, progress: Progress = silent, measures: Iterable[str] = ()) -> None:
+    """Build the indexes now, not in the first round: for the snapshot's measure, or for these."""
+    settings = snapshot.settings
+    estimates = [snapshot.measures[name].uses_estimate for name in measures or [settings.measure]]
+    estimates.append(settings.term_finder == "estimate")
+    stages: dict[str, Callable[[], object]] = {"Indexing contexts": lambda: context_index(snapshot)}
+    if not all(estimates):
+        stages["Clustering words"] = lambda: paper.fact_finder(snapshot)
+    if any(estimates):
+        stages["Describing terms"] = lambda: term_model(snapshot, progress)
+    snapshot.learning.text.corpus(progress)
+    for stage, build in stages.items():
+        progress(stage, 0, 1)
+        build()
+        progress(stage, 1, 1)
+
+
+def propose_terms(snapshot: Snapshot, *, attended: bool = True, with_evidence: bool = True) -> Proposal:
+    """The second step of a round."""
+    if snapshot.settings.term_finder == "patterns":
+        return paper.propose_terms(snapshot, with_evidence=with_evidence)
+    return default.terms_to_ask(snapshot) if attended else default.terms_to_guess(snapshot)
+
+
+def unattended_round(snapshot: Snapshot, thresholds: Mapping[str, float], *, with_evidence: bool = True) -> Round:
+    """Both steps, as if all that the first proposes were accepted."""
+    patterns = propose_patterns(snapshot, thresholds, with_evidence=with_evidence)
+    after = snapshot.with_rules(decided(snapshot.rules, patterns.items, "accept", "auto"))
+    terms = propose_terms(after, attended=False, with_evidence=with_evidence)
+    if snapshot.settings.term_finder == "estimate":
+        # A label without new terms has no new evidence for patterns either, and so a finished run stays finished.
+        kept = [item for item in patterns.items if item.label not in terms.notes]
+        patterns = replace(patterns, items=kept, notes=patterns.notes | terms.notes)
+    return Round(patterns, terms)

@@ -1,0 +1,209 @@
+"""The calibrated estimate of each term's label: one logistic regression a view, with their logits added.
+
+Unlabelled terms stand in for "no label". Each half of the terms is scored by models that learned only from the other
+half's guesses, so a guess cannot confirm itself.
+"""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from patternlearn import tuning
+from patternlearn.arrays import Bools, Floats, Ints, one_thread
+from patternlearn.corpus.spans import without_overlaps
+from patternlearn.models.overlaps import Overlaps
+from patternlearn.models.softmax import Effort, WithIntercept, fit_softmax, row_max, softmax
+from patternlearn.models.views import Matrix, Views
+
+UNKNOWN, NONE = -1, 0
+"""A term's class; label n is class n + 1."""
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    """What the lexicon says of each candidate term."""
+
+    classes: int
+    of_term: Ints
+    is_sure: Bools
+    """A seed, or a person's decision."""
+    is_main: Bools
+    """Not just another spelling of a term. Only these are learned from, or a term would count once for each."""
+    is_dropped: Bools
+
+
+@dataclass(frozen=True, eq=False)
+class TermEstimate:
+    views: Views
+    known: Known
+    shares: Floats
+    """Terms × classes."""
+    logits: dict[str, Floats]
+    """By view, terms × classes."""
+    slot_share: Floats
+    """For each slot, its chance against the slots that overlap it."""
+    extent: Floats
+    """For each term, the mean of those."""
+
+    def scores(self, terms: Ints | int, label: Ints | int) -> Floats:
+        """The chance that a term is right. Both factors are timid, so their geometric mean is nearer the truth."""
+        return np.asarray(np.sqrt(self.shares[terms, label + 1] * self.extent[terms]))
+
+    def view_scores(self, terms: Ints, label: int) -> Floats:
+        """From 0 to 1: a column for each view, and a last one for the boundaries."""
+        columns = [softmax(logits[terms])[:, label + 1] for logits in self.logits.values()]
+        return np.stack([*columns, self.extent[terms]], axis=1)
+
+    @cached_property
+    def winners(self) -> tuple[Ints, Ints, Floats]:
+        """The slots that beat their rivals, each with its likeliest class and that class's share."""
+        known, slots = self.known, self.views.slots
+        is_certain = known.is_sure & (known.of_term > NONE)
+        best = np.where(is_certain, known.of_term, self.shares[:, 1:].argmax(axis=1) + 1)[slots.term]
+        share = np.where(is_certain, 1, row_max(self.shares[:, 1:]))[slots.term]
+        merit = share * self.slot_share
+        rows = np.flatnonzero(merit > tuning.LEAST_MERIT)
+        rows = without_overlaps(slots.spans, rows[np.argsort(-merit[rows], kind="stable")])
+        return rows, best[rows], share[rows]
+
+
+class TermModel:
+    def __init__(self, views: Views) -> None:
+        self.views = views
+        slots, boundary = views.slots, views.boundary
+        size = len(slots.frequency)
+        self.mass = np.bincount(slots.term, boundary, size)
+        """How often each term is likely to stand as a whole unit."""
+        self.wholeness = (np.bincount(slots.term, boundary**2, size) / self.mass + self.mass / slots.frequency) / 2
+        self.support = 1 - tuning.SINGLE_USE_DOUBT / np.sqrt(slots.frequency)
+        random = np.random.default_rng(0)
+        self._half = random.integers(2, size=size)
+        self._rows = [np.flatnonzero(self._half == half) for half in range(2)]
+        self._halves = {name: [matrix[rows] for rows in self._rows] for name, matrix in views.matrices.items()}
+        # Weighted sampling without replacement: the smallest exponential draws over the weights.
+        draws = random.exponential(size=size) / (np.sqrt(self.mass) * self.wholeness)
+        self._background = np.argsort(draws)[: min(tuning.BACKGROUND_TERMS, (size + 1) // 2)]
+        terms = slots.spans[slots.first_slot]
+        self._is_phrase = terms.end - terms.start > 1
+        self._first_word = slots.corpus.lookup("word")[terms.start]
+        lemma = slots.corpus.attribute("lemma").of_form
+        self._head_uses = np.bincount(lemma, slots.corpus.form_counts)[lemma[slots.corpus.form[terms.end - 1]]]
+        self._overlaps = Overlaps(slots.spans)
+
+    def estimate(self, known: Known, view_names: Sequence[str]) -> TermEstimate:
+        with one_thread():
+            return self._estimate(known, [name for name in view_names if name in self.views.matrices])
+
+    def _estimate(self, known: Known, view_names: Sequence[str]) -> TermEstimate:
+        trust_in_guess = self.wholeness**tuning.GUESS_WHOLENESS_POWER * np.sqrt(self.support)
+        guess_weight = tuning.GUESS_WEIGHT * trust_in_guess * self.specificity(known, known.of_term)
+        weight = np.where(known.is_sure, 1, guess_weight)
+        samples = [self._sample(known, weight, known.is_sure | (self._half != half)) for half in range(2)]
+        priors = np.stack([np.log((targets.sum(axis=0) + 1e-9) / (targets.sum() + 1e-9)) for _, targets in samples])
+        logits = {name: np.empty((len(weight), known.classes), np.float32) for name in view_names}
+
+        def score_half(half: int) -> None:
+            for name in view_names:
+                fitted = _fit(self.views.matrices[name], *samples[half], priors[half], tuning.VIEW_TRUST[name].penalty)
+                logits[name][self._rows[half]] = WithIntercept(self._halves[name][half]).logits(fitted)
+
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(score_half, range(2)))
+        total = priors[self._half] + sum(tuning.VIEW_TRUST[name].weight * part for name, part in logits.items())
+        for label in range(1, known.classes):
+            total[:, label] += self._unlike(np.flatnonzero((known.of_term == label) & known.is_sure))
+        total[:, NONE] += tuning.NO_LABEL_BIAS
+        shares = self._with_abbreviations(softmax(total), known)
+        slot_share = self._compete(shares, known)
+        extent = np.bincount(self.views.slots.term, slot_share * self.views.boundary, len(shares)) / self.mass
+        return TermEstimate(self.views, known, shares, logits, slot_share, extent)
+
+    def specificity(self, known: Known, classes: Ints) -> Floats:
+        """Near 0 for a term whose head is far more frequent than any sure term's: `restaurant` names no restaurant."""
+        most = np.ones(known.classes)
+        sure = known.is_sure & (known.of_term > NONE)
+        np.maximum.at(most, known.of_term[sure], self._head_uses[sure])
+        return np.asarray(1 / (1 + (self._head_uses / most[classes]) ** 2))
+
+    def _sample(self, known: Known, weight: Floats, usable: Bools) -> tuple[Ints, Floats]:
+        """The terms to learn from, and their weights by class."""
+        labelled = np.flatnonzero(known.is_main & usable)
+        background = self._background[(known.of_term[self._background] == UNKNOWN) & usable[self._background]]
+        classes = known.of_term[labelled]
+        totals = np.bincount(classes, weight[labelled], known.classes)[1:]
+        balance = np.append(1, (totals.mean() / np.maximum(totals, 1e-9)) ** tuning.LABEL_BALANCE)
+        targets = np.zeros((len(labelled) + len(background), known.classes), np.float32)
+        targets[np.arange(len(labelled)), classes] = weight[labelled] * balance[classes]
+        each = (tuning.BACKGROUND_WEIGHT + tuning.BACKGROUND_WEIGHT_A_TERM * totals.sum()) / max(len(background), 1)
+        targets[len(labelled) :, NONE] = min(each, 1)
+        return np.concatenate([labelled, background]), targets
+
+    def _unlike(self, members: Ints) -> Floats:
+        """A penalty for looking unlike all the sure terms: a lower-case word among names, a verb among nouns."""
+        penalty = np.zeros(len(self.mass))
+        for look in self.views.looks:
+            usual = look[self._background].sum(axis=0) / max(len(self._background), 1) + tuning.RAREST_LOOK
+            theirs = (look[members].sum(axis=0) + usual) / (len(members) + 1)
+            penalty += np.log(look @ (theirs / usual) + 1e-6).clip(max=0)
+        return penalty
+
+    def _with_abbreviations(self, shares: Floats, known: Known) -> Floats:
+        """An abbreviation mostly is what its long form is."""
+        definitions = self.views.definitions
+        counts = definitions.sum(axis=1)
+        settled = np.where(known.is_sure[:, None], np.eye(known.classes)[known.of_term], shares)
+        short = np.flatnonzero(counts)
+        of_long_forms = (definitions @ settled)[short] / counts[short, None]
+        shares[short] = (1 - tuning.LONG_FORM_SHARE) * shares[short] + tuning.LONG_FORM_SHARE * of_long_forms
+        return shares
+
+    def _compete(self, shares: Floats, known: Known) -> Floats:
+        """Each slot's chance against those that overlap it."""
+        odds = _damped_odds(shares[:, NONE])
+        odds = np.where(known.of_term > NONE, np.maximum(odds, tuning.KNOWN_ODDS), odds)
+        odds[known.is_dropped | (known.of_term == NONE)] = 0
+        odds = odds * np.exp(self._phrase_preference(shares, known) * self._is_phrase)
+        return self._overlaps.shares(odds.astype(np.float32).take(self.views.slots.term) * self.views.boundary)
+
+    def _phrase_preference(self, shares: Floats, known: Known) -> Floats:
+        """Decisions teach boundaries: how often a label's terms are phrases, and which first words belong."""
+        sure = known.is_sure & (known.of_term > NONE)
+        sizes = np.bincount(known.of_term[sure], minlength=known.classes)
+        phrase_share = np.bincount(known.of_term[sure], self._is_phrase[sure], known.classes) / np.maximum(sizes, 1)
+        by_label = tuning.PHRASE_PREFERENCE * phrase_share[shares[:, 1:].argmax(axis=1) + 1]
+        votes = self._is_phrase * (tuning.FIRST_WORD_ACCEPTED * sure + tuning.FIRST_WORD_DROPPED * known.is_dropped)
+        by_first_word = np.bincount(self._first_word, votes)[self._first_word]
+        return np.asarray(by_label + by_first_word.clip(*tuning.FIRST_WORD_LIMITS))
+
+
+def _damped_odds(chance_of_none: Floats) -> Floats:
+    """The odds of having a label, kept away from 0 and from infinity."""
+    odds = (1 + tuning.LABEL_SMOOTHING - chance_of_none) / (chance_of_none + tuning.NO_LABEL_SMOOTHING)
+    return np.asarray(odds**tuning.ODDS_POWER)
+
+
+def _fit(matrix: Matrix, rows: Ints, targets: Floats, prior: Floats, penalty: float) -> Floats:
+    """A row of intercepts, and then a row of weights for each of the matrix's columns."""
+    sample: Any = matrix[rows]
+    basis = None if isinstance(sample, np.ndarray) else _basis(sample)
+    sample = sample if basis is None else sample @ basis
+    penalties = np.append(0, np.full(sample.shape[1], penalty))
+    fitted = fit_softmax(WithIntercept(sample), targets, penalties, Effort(tuning.VIEW_STEPS), offset=prior)
+    return fitted if basis is None else np.vstack([fitted[:1], basis @ fitted[1:]])
+
+
+def _basis(sample: csr_array) -> csr_array:
+    """Orthonormal columns that give the same fit with far fewer weights: those that just one row has merge into one."""
+    cells = sample.tocoo()
+    uses = np.bincount(cells.col, minlength=sample.shape[1])
+    shared, alone = np.flatnonzero(uses > 1), uses[cells.col] == 1
+    row, values = cells.row[alone], cells.data[alone]
+    lengths = np.sqrt(np.bincount(row, values**2, sample.shape[0])) + 1e-12
+    entries = np.concatenate([np.ones(len(shared)), values / lengths[row]]).astype(np.float32)
+    places = np.concatenate([shared, cells.col[alone]]), np.concatenate([np.arange(len(shared)), len(shared) + row])
+    return csr_array((entries, places), shape=(sample.shape[1], len(shared) + sample.shape[0]))

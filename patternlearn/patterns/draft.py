@@ -1,0 +1,172 @@
+"""How each verdict changes the rules. A guess never overrules a person."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal
+
+from patternlearn.patterns.items import Item
+from patternlearn.patterns.language import Rename
+from patternlearn.patterns.parser import parse_pattern
+from patternlearn.patterns.rules import AcceptedPattern, Origin, Rules, Term
+
+Verdict = Literal["accept", "reject", "wrong-boundary"]
+Outcome = Verdict | Literal["withdraw"]
+"""To withdraw a guess is to forget it: it may be proposed again."""
+
+UNKNOWN_PRECISION = 0.5
+"""Of a pattern that was accepted without being scored."""
+
+
+class Draft:
+    """Rules that are being changed. It belongs to whoever made it, and only `finished` leaves it."""
+
+    def __init__(self, rules: Rules | None = None) -> None:
+        rules = rules or Rules()
+        self.labels = list(rules.labels)
+        self.terms = dict(rules.terms)
+        self.rejected_terms = dict(rules.rejected_terms)
+        self.dropped_terms = set(rules.dropped_terms)
+        self.patterns = dict(rules.patterns)
+        self.rejected_patterns = set(rules.rejected_patterns)
+        self.word_lists: dict[str, Sequence[str]] = dict(rules.word_lists)
+        self.columns: dict[str, Mapping[str, str]] = dict(rules.columns)
+
+    def finished(self) -> Rules:
+        return Rules(
+            tuple(self.labels),
+            dict(self.terms),
+            dict(self.rejected_terms),
+            frozenset(self.dropped_terms),
+            dict(self.patterns),
+            frozenset(self.rejected_patterns),
+            dict(self.word_lists),
+            dict(self.columns),
+        )
+
+    def add_labels(self, labels: Iterable[str]) -> None:
+        self.labels += [label for label in dict.fromkeys(labels) if label and label not in self.labels]
+
+    def put_term(self, term: Term) -> None:
+        self.terms[term.key] = term
+        self.rejected_terms.pop((term.label, term.key), None)
+        self.dropped_terms.discard(term.key)
+
+    def add_seeds(self, seeds: Iterable[Term]) -> None:
+        """The spellings of a term that moves to another label go with it."""
+        moved = {}
+        for seed in seeds:
+            if seed.key in self.terms:
+                moved[seed.key] = seed.label
+            self.put_term(seed)
+        for spelling in [term for term in self.terms.values() if term.group in moved] if moved else []:
+            self.put_term(spelling._replace(label=moved[spelling.group]))
+
+    def decide(self, item: Item, outcome: Outcome, source: Origin = "person", round: int = 1) -> None:
+        if outcome == "withdraw":
+            self._withdraw(item)
+        elif item.kind == "pattern":
+            self._decide_pattern(item, outcome, source, round)
+        elif outcome == "accept":
+            self._accept_term(item, source, round)
+        else:
+            self._refuse_term(item, outcome)
+
+    def relabelled(self, rename: Rename) -> "Draft":
+        """With new names for the labels; one with none is dropped. In a merge, an acceptance beats a rejection."""
+        new = Draft(Rules(word_lists=self.word_lists, columns=self.columns))
+        new.add_labels(rename(label) or "" for label in self.labels)
+        new.dropped_terms = set(self.dropped_terms)
+        for (label, key), main in self.rejected_terms.items():
+            if name := rename(label):
+                new.rejected_terms[name, key] = main
+        for term in self.terms.values():
+            if (name := rename(term.label)) is not None and not (term.is_guess and new._is_refused(name, term.key)):
+                new.put_term(term._replace(label=name))
+        for label, pattern in self.rejected_patterns:
+            if (name := rename(label)) and (changed := pattern.relabelled(rename)):
+                new.rejected_patterns.add((name, changed))
+        for accepted in self.patterns.values():
+            if (name := rename(accepted.label)) and (changed := accepted.pattern.relabelled(rename)):
+                new._put_pattern(accepted._replace(label=name, pattern=changed))
+        return new
+
+    def _is_refused(self, label: str, key: str) -> bool:
+        return (label, key) in self.rejected_terms or key in self.dropped_terms
+
+    def _spellings_of(self, key: str) -> list[Term]:
+        return [term for term in self.terms.values() if term.group == key] if key in self.terms else []
+
+    def _accept_term(self, item: Item, source: Origin, round: int) -> None:
+        """Its other spellings come with it, unless they have been decided for themselves."""
+        label, key, known = item.label, item.content, self.terms.get(item.content)
+        if source == "auto" and (self._is_refused(label, key) or (known and not known.is_guess)):
+            return
+        spellings = {other: text for other, text in item.evidence.get("spellings", []) if other not in self.terms}
+        spellings |= {spelling.key: spelling.text for spelling in self._spellings_of(key)}
+        if (label, key) in self.rejected_terms:
+            self.rejected_terms = {
+                place: main for place, main in self.rejected_terms.items() if place[0] != label or main != key
+            }
+        term = Term(label, key, item.text, (known and known.round) or round, item.score, source)
+        stays_a_seed = known and known.source == "seed" and known.label == label
+        if not stays_a_seed:
+            self.put_term(term)
+        if columns := self.columns.get(item.evidence.get("spells", "")):
+            self.columns.setdefault(key, columns)
+        for other, text in spellings.items():
+            if not self._is_refused(label, other):
+                self.put_term(term._replace(key=other, text=text, group=key))
+
+    def _refuse_term(self, item: Item, verdict: Verdict) -> None:
+        label, key, known = item.label, item.content, self.terms.get(item.content)
+        if known and (known.label == label or verdict == "wrong-boundary"):
+            self._remove_term(key)
+        if verdict == "wrong-boundary":
+            self.rejected_terms.pop((label, key), None)
+            self.dropped_terms.add(key)
+            return
+        self.dropped_terms.discard(key)
+        self.rejected_terms[label, key] = ""
+        for other, _ in item.evidence.get("spellings", []):
+            spelling = self.terms.get(other)
+            if spelling and spelling.is_guess and spelling.label == label:
+                self._remove_term(other)
+            if other not in self.terms:
+                self.rejected_terms.setdefault((label, other), key)
+
+    def _remove_term(self, key: str) -> None:
+        for spelling in self._spellings_of(key):
+            del self.terms[spelling.key]
+        del self.terms[key]
+
+    def _withdraw(self, item: Item) -> None:
+        if item.kind == "pattern":
+            key = item.label, parse_pattern(item.content)
+            if key in self.patterns and self.patterns[key].is_guess:
+                del self.patterns[key]
+        elif (term := self.terms.get(item.content)) and term.label == item.label and (term.is_guess or term.group):
+            self._remove_term(term.key)
+
+    def _decide_pattern(self, item: Item, verdict: Verdict, source: Origin, round: int) -> None:
+        key = item.label, parse_pattern(item.content)
+        if verdict == "accept":
+            first_round = self.patterns[key].round if key in self.patterns else round
+            precision = item.evidence.get("precision", UNKNOWN_PRECISION)
+            self._put_pattern(AcceptedPattern(*key, first_round, item.score, source, precision))
+        else:
+            self.patterns.pop(key, None)
+            self.rejected_patterns.add(key)
+
+    def _put_pattern(self, accepted: AcceptedPattern) -> None:
+        key = accepted.label, accepted.pattern
+        is_decided = key in self.rejected_patterns or (key in self.patterns and not self.patterns[key].is_guess)
+        if not (accepted.is_guess and is_decided):
+            self.rejected_patterns.discard(key)
+            self.patterns[key] = accepted
+
+
+def decided(rules: Rules, items: Iterable[Item], outcome: Outcome, source: Origin = "person", round: int = 1) -> Rules:
+    """The rules after one verdict on each of some items."""
+    draft = Draft(rules)
+    for item in items:
+        draft.decide(item, outcome, source, round)
+    return draft.finished()

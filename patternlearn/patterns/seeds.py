@@ -1,0 +1,53 @@
+"""Seeds as a user gives them, brought to one label and one key each."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from patternlearn.errors import InputError
+from patternlearn.language.tokenizer import term_key
+from patternlearn.patterns.rules import NO_LABEL, Rules, Term
+
+MAX_LABELS = 200
+MAX_LABEL_CHARACTERS = 100
+
+
+def check_label_limits(labels: Collection[str]) -> None:
+    if len(labels) > MAX_LABELS or any(len(label) > MAX_LABEL_CHARACTERS for label in labels):
+        raise InputError(
+            f"A project has at most {MAX_LABELS} labels of {MAX_LABEL_CHARACTERS} characters. "
+            "Check that labels and terms are not swapped."
+        )
+
+
+class KeyedSeed(NamedTuple):
+    label: str
+    key: str
+    text: str
+
+
+def settle_seeds(
+    seeds: Iterable[tuple[str, str]], language: str, known_labels: Sequence[str] = ()
+) -> tuple[list[KeyedSeed], list[str]]:
+    """One seed for each term, and a warning for each term that was given under two labels."""
+    # `drug` and `Drug` are one label, spelled as it came first.
+    labels = {label.casefold(): label for label in known_labels}
+    given: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for label, text in seeds:
+        label = " ".join(label.split())
+        if key := term_key(text, language):
+            given[key].setdefault(labels.setdefault(label.casefold(), label), " ".join(text.split()))
+    check_label_limits(labels)
+    settled, warnings = [], []
+    for key, texts in given.items():
+        label = min(texts, key=lambda name: (name == NO_LABEL, name.casefold()))
+        settled.append(KeyedSeed(label, key, texts[label]))
+        if len(texts) > 1:
+            names = " and ".join(sorted(name or "no label" for name in texts))
+            warnings.append(f"{texts[label]!r} is a seed of {names}. It counts as {label}, the first in the alphabet.")
+    return settled, warnings
+
+
+def seed_rules(seeds: Iterable[tuple[str, str]], language: str) -> Rules:
+    keyed, _ = settle_seeds(seeds, language)
+    return Rules(sorted({seed.label for seed in keyed if seed.label}), {seed.key: Term(*seed) for seed in keyed})

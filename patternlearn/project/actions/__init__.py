@@ -1,0 +1,1 @@
+"""What changes a project. Each function checks its input, and records events."""

@@ -1,0 +1,110 @@
+"""Recording a person's decisions."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import get_args
+
+from patternlearn.corpus.layers import BUILT_IN, given_places
+from patternlearn.corpus.marks import text_name
+from patternlearn.errors import InputError
+from patternlearn.language.plurals import inflections
+from patternlearn.language.tokenizer import term_key
+from patternlearn.patterns.decisions import Decision
+from patternlearn.patterns.draft import Verdict
+from patternlearn.patterns.items import Item
+from patternlearn.patterns.parser import parse_pattern
+from patternlearn.patterns.rules import Rules
+from patternlearn.project.log.changes import Decided
+from patternlearn.project.log.rulings import Ruling, corrected
+from patternlearn.project.queries.items import find_item
+from patternlearn.project.queries.provenance import Provenance
+from patternlearn.project.workspace import Workspace, Writer
+
+
+def decide(space: Workspace, decisions: Iterable[Decision], action: str | None) -> list[tuple[Item, str]]:
+    # They may be made by calls to the project, which cannot be answered in the middle of a write.
+    decisions = list(decisions)
+    with space.writing(action) as writer:
+        if writer.is_repeat:
+            return []
+        rulings, overruled = [], []
+        for decision in decisions:
+            try:
+                step, item = find_item(writer.state, writer.store, decision.id)
+                rulings.append(_ruling(writer, decision, item, step, space.language))
+            except InputError as error:
+                raise InputError(f"{decision.place}: {error}" if decision.place else str(error)) from None
+            if verdict := writer.state.verdict(item):
+                overruled.append((item, verdict))
+        _record(writer, rulings)
+        return overruled
+
+
+def retract(space: Workspace, wanted: str | Item) -> None:
+    with space.writing() as writer:
+        provenance = Provenance(writer.state, writer.store, space.language)
+        known = provenance.find(wanted)
+        rejected = Ruling(_with_spellings(known.item, writer.state.rules, space.language), "reject")
+        _record(writer, [rejected, *(Ruling(other.item, "withdraw") for other in provenance.dependants(known)[0])])
+
+
+def _record(writer: Writer, rulings: list[Ruling]) -> None:
+    """The last answer on an item replaces an earlier correction of it, with all that the correction brought in."""
+    last = {ruling.item.identity: ruling for ruling in rulings}
+    rulings = [ruling for ruling in rulings if not ruling.correction or last[ruling.item.identity] is ruling]
+    earlier = [made for identity, made in writer.state.corrections.items() if identity in last]
+    unshown = [ruling.item for ruling in rulings if ruling.step is None and ruling.item.evidence.get("examples")]
+    if rulings:
+        replaces = [(made.event.number, made.shown_id) for made in earlier]
+        writer.record(Decided.of("person", rulings, replaces), items=unshown)
+
+
+def _ruling(writer: Writer, decision: Decision, item: Item, step: int | None, language: str) -> Ruling:
+    rules = writer.state.rules
+    if decision.verdict not in get_args(Verdict):
+        raise InputError(f"{decision.verdict!r} is no verdict. Use accept, reject or wrong-boundary.")
+    meant = _as_meant(decision, item, language)
+    # Only a term can belong to no label.
+    rules.check_labels(meant.labels if meant.kind == "pattern" else filter(None, meant.labels))
+    if meant.kind == "pattern" and decision.verdict != "reject":
+        check_layers(writer, parse_pattern(meant.content).layers)
+    seen_in = decision.seen_in and text_name(decision.seen_in)
+    if meant.identity == item.identity or decision.verdict == "reject":
+        meant = _with_spellings(meant, rules, language) if decision.verdict == "reject" else meant
+        return Ruling(meant, decision.verdict, step, seen_in=seen_in)
+    if meant.content == item.content and decision.verdict == "wrong-boundary":
+        return Ruling(item, "wrong-boundary", step, seen_in=seen_in)
+    return Ruling(_with_spellings(item, rules, language), "accept", step, meant, seen_in)
+
+
+def _as_meant(decision: Decision, item: Item, language: str) -> Item:
+    label = item.label if decision.label is None else decision.label
+    if decision.text is None:
+        return corrected(item, label, item.content, item.text)
+    if item.kind == "pattern":
+        printed = str(parse_pattern(decision.text))
+        return corrected(item, label, printed, printed)
+    if not (key := term_key(decision.text, language)):
+        raise InputError("The corrected text is empty. Leave it out, or type the term.")
+    return corrected(item, label, key, " ".join(decision.text.split()))
+
+
+def _with_spellings(item: Item, rules: Rules, language: str) -> Item:
+    """A term with the spellings that go with it in the lexicon, and with its inflections that were only guessed."""
+    if item.kind == "pattern":
+        return item
+    inflected = (rules.terms.get(key) for key in inflections(item.content, language))
+    others = [term for term in inflected if term and term.is_guess and term.label == item.label]
+    others += rules.spellings.get(item.content, []) if rules.known(item) else []
+    spellings = dict(item.evidence.get("spellings", [])) | {term.key: term.text for term in others}
+    return replace(item, evidence=item.evidence | {"spellings": list(spellings.items())})
+
+
+def check_layers(writer: Writer, names: Iterable[str]) -> None:
+    known = [*BUILT_IN, *writer.state.rules.word_lists]
+    if unknown := set(names).difference(known):
+        given = {name for name, _ in given_places(writer.store.documents_with_layers(writer.state.holdings.size))}
+        if unknown := unknown - given:
+            raise InputError(
+                f"There is no layer @{min(unknown)}. The layers are: {', '.join([*known, *sorted(given)])}."
+            )

@@ -1,0 +1,1 @@
+"""The events that a project records, and the state that follows from them."""

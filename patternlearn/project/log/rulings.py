@@ -1,0 +1,62 @@
+"""One verdict on one item, as the log keeps it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple, cast
+
+from patternlearn.patterns.draft import Draft, Outcome
+from patternlearn.patterns.items import Evidence, Item
+from patternlearn.patterns.language import Rename
+from patternlearn.patterns.rules import Origin
+
+_EVIDENCE_IN_EFFECT = ("precision", "spellings", "spells")
+
+
+class Ruling(NamedTuple):
+    item: Item
+    verdict: Outcome
+    step: int | None = None
+    """The event that holds the item's evidence."""
+    correction: Item | None = None
+    """What was accepted in the item's place: it under another label, or with other edges."""
+    seen_in: str = ""
+    """The `text_name` of the document that prompted it."""
+
+    @property
+    def accepted(self) -> Item | None:
+        return (self.correction or self.item) if self.verdict == "accept" else None
+
+    @property
+    def entry(self) -> dict[str, Any]:
+        item = self.item
+        entry = {name: getattr(item, name) for name in ("id", "kind", "label", "content", "text", "score")}
+        entry |= {"verdict": self.verdict, "step": self.step}
+        entry |= {name: value for name, value in item.evidence.items() if name in _EVIDENCE_IN_EFFECT and value != []}
+        if self.correction:
+            entry["correction"] = {name: getattr(self.correction, name) for name in ("label", "content", "text")}
+        return entry | ({"seen_in": self.seen_in} if self.seen_in else {})
+
+    @classmethod
+    def of_entry(cls, entry: Mapping[str, Any]) -> "Ruling":
+        evidence = cast(Evidence, {name: entry[name] for name in _EVIDENCE_IN_EFFECT if name in entry})
+        item = Item(entry["kind"], entry["label"], entry["content"], entry["text"], entry["score"], evidence)
+        correction = corrected(item, **entry["correction"]) if "correction" in entry else None
+        return cls(item, entry["verdict"], entry["step"], correction, entry.get("seen_in", ""))
+
+    def relabelled(self, rename: Rename) -> "Ruling | None":
+        """None if all that it was about has been deleted."""
+        item, correction = self.item.relabelled(rename), self.correction and self.correction.relabelled(rename)
+        if self.correction and not (item and correction and item.identity != correction.identity):
+            return self._replace(item=correction, correction=None) if correction else None
+        return self._replace(item=item, correction=correction) if item else None
+
+    def apply(self, draft: Draft, source: Origin, round: int) -> None:
+        if self.correction:
+            is_relabelled = self.correction.content == self.item.content
+            draft.decide(replace(self.item, evidence=Evidence()), "reject" if is_relabelled else "wrong-boundary")
+        draft.decide(self.correction or self.item, self.verdict, source, round)
+
+
+def corrected(item: Item, label: str, content: str, text: str) -> Item:
+    """The evidence stays only if it is still about the same words."""
+    return Item(item.kind, label, content, text, item.score, item.evidence if content == item.content else Evidence())

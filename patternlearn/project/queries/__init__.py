@@ -1,0 +1,1 @@
+"""What can be read from a log: items, provenance, progress and exports."""

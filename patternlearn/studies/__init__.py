@@ -1,0 +1,1 @@
+"""Functions from a snapshot to figures: how good the results are, and what they hold. They change nothing."""

@@ -1,0 +1,71 @@
+"""How good the spans are against gold, and whether that gold is a fair test."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from patternlearn.corpus.documents import Document
+from patternlearn.corpus.marks import text_name
+from patternlearn.errors import InputError
+from patternlearn.extraction.spans import extract
+from patternlearn.models.learned import Learned
+from patternlearn.progress import Progress, counted, silent
+from patternlearn.snapshot import Snapshot
+from patternlearn.studies.metrics import Score, score
+from patternlearn.studies.mistakes import Mistake, mistakes
+
+
+class Assessment(NamedTuple):
+    scores: list[Score]
+    seeds_only: list[Score]
+    mistakes: list[Mistake]
+    documents: int
+    learned_from: int
+    """How many of the documents a learner has read, or a fix was taken from. Unless this is 0, the figures flatter."""
+
+
+def annotated(snapshot: Snapshot, *, held_out: bool) -> list[Document]:
+    """The annotated documents that are held out, or those that are not."""
+    gold = snapshot.gold_documents
+    return [gold[position] for position in gold if (position in snapshot.marks.held_out) == held_out]
+
+
+def evaluate(
+    snapshot: Snapshot, documents: Iterable[Document] | None = None, *, rules_only: bool = False
+) -> list[Score]:
+    return score(extract(snapshot, _to_score(snapshot, documents), rules_only=rules_only))
+
+
+def assess(
+    snapshot: Snapshot,
+    documents: Iterable[Document] | None = None,
+    *,
+    rules_only: bool = False,
+    progress: Progress = silent,
+) -> Assessment:
+    gold = _to_score(snapshot, documents)
+    seeds_alone = replace(snapshot, rules=snapshot.rules.seeds(), load_learned=Learned)
+    found = list(counted(extract(snapshot, gold, rules_only=rules_only), "Extracting", len(gold), progress))
+    baseline = list(counted(extract(seeds_alone, gold), "Applying the seeds alone", len(gold), progress))
+    labels = {span.label for _, spans in (*found, *baseline) for span in spans}
+    wrong = [mistake for result in found for mistake in mistakes(*result)]
+    return Assessment(score(found, labels), score(baseline, labels), wrong, len(gold), _learned_from(snapshot, gold))
+
+
+def _to_score(snapshot: Snapshot, documents: Iterable[Document] | None) -> list[Document]:
+    marks, labels = snapshot.marks, snapshot.rules.labels
+    gold = annotated(snapshot, held_out=True) if documents is None else marks.other_gold(documents, labels)
+    if not gold:
+        raise InputError("No document is annotated. Give a file with gold spans, or hold some documents out.")
+    return gold
+
+
+def _learned_from(snapshot: Snapshot, gold: Sequence[Document]) -> int:
+    """A document that was held out or removed only after learning began has been read all the same."""
+    marks, text = snapshot.marks, snapshot.text
+    read = {
+        " ".join(document.text.split())
+        for position, document in enumerate(text.all_documents)
+        if position not in marks.unread and (position not in text.hidden or position < marks.documents_read)
+    }
+    return sum(" ".join(d.text.split()) in read or text_name(d.text) in marks.fixed_from for d in gold)

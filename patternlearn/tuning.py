@@ -1,0 +1,200 @@
+"""Every constant that was chosen by its results, with its meaning.
+
+They were chosen on the training and development text of the benchmark corpora. Those under "Boundaries" and "Views"
+shape stored results: after changing one, raise `cache.STORED_VERSION`. Zipf levels run from 0 (unknown) to 7 (`the`).
+"""
+
+from typing import NamedTuple
+
+# Boundaries: how likely two neighbouring tokens are to belong to one term
+
+
+class Bond:
+    """A later row overrules an earlier one. In the examples, | marks the place."""
+
+    BESIDE_STOP_WORD = 0.03  # of | pain
+    BETWEEN_WORDS = 0.08  # took | aspirin
+    BETWEEN_CONTENT_WORDS = 0.4  # skin | rash
+    AFTER_COMMON_ADJECTIVE = 0.15  # severe | rash
+    FROM_NOUN_TO_ADJECTIVE = 0.1  # pain | worse
+    AT_EDGE_OF_NAME = 0.09  # visited | Oslo
+    INSIDE_NAME = 0.975  # New | York
+    AFTER_JOB_TITLE = 0.1  # Engineer | Berg
+    BEFORE_GIVEN_NAME = 0.15  # President | Anna Berg
+    AFTER_CAPITAL_ADJECTIVE = 0.3  # Dutch | Shell
+    INSIDE_HEADLINE = 0.5  # OSLO | WINS
+    BESIDE_DATE = 0.1  # Oslo | Monday
+    HYPHEN = 0.7  # co-codamol
+    HYPHEN_IN_NAME = 0.75  # Coca-Cola
+    HYPHEN_IN_CODE = 0.93  # L-dopa, interleukin-2
+    HYPHEN_BEFORE_MODIFIER = 0.15  # cocaine-induced
+    HYPHEN_BETWEEN_FIGURES = 0.3  # 6-3
+    AFTER_HYPHENATED_MODIFIER = 0.03  # cocaine-induced | seizures
+    FULL_STOP_OF_INITIAL = 0.9  # J. Smith
+    POSSESSIVE_OF_NAME = 0.4  # Crohn's disease
+    WEAKEST, STRONGEST = 0.001, 0.99
+
+
+PHRASE_BOND = 0.35
+"""The layer @phrase cuts the text at every weaker bond."""
+ODD_ENDING = 0.15
+"""What a span's boundary score is multiplied by if its last word is no content word."""
+MUTUAL_COLLOCATION, ONE_SIDED_COLLOCATION = 4.0, 1.5
+"""What a bond's log-odds gain if both words always stand together, and if the rarer one always does."""
+RARE_WORD_ZIPF = 2.5
+"""Below this a word may end a term whatever its tag. Above it, a misspelling may borrow its embedding."""
+UNUSUAL_WORD_ZIPF = 3.5
+"""Below this a word may well be a name."""
+MODIFIER_ZIPF, COMMON_ADJECTIVE_ZIPF = 3.6, 4.1
+"""Above these an adjective is no part of a term: after a hyphen, and before a noun."""
+TITLE_ZIPF, TITLE_CAPITAL_SHARE = 4.0, 0.97
+"""A word before a given name is a title if it is commoner than the first, and capitalised less than the second."""
+EVERYDAY_WORD_ZIPF = 5.0
+"""Above this a word is no given name, and does not continue an unusual word: metformin | today."""
+CAPITAL_PRIOR, UNUSUAL_CAPITAL_PRIOR = 0.1, 0.6
+"""How often a word, and an unusual word, is thought to have a capital in mid-sentence before any is counted."""
+
+# Views: how candidate terms are described
+
+LEAST_BOUNDARY = 0.01
+"""A span with a lower boundary score is no candidate."""
+MEANING_DIMENSIONS, NEIGHBOUR_DIMENSIONS = 160, 48
+"""How many principal axes of the embeddings describe a term, and each of its neighbours."""
+VIEW_LENGTH, NEIGHBOUR_LENGTH = 3, 2
+"""The length of a term's row in a view, and of each side's half of Neighbours. Longer rows feel the penalty less."""
+WORD_WEIGHT_IN_SPELLING = 1.5
+"""What a term's words count for in Spelling, against 1 for each of its affixes."""
+COMMON_SHAPE_USES = 20
+"""Form takes a rarer shape for no shape."""
+MISSPELLING_ZIPF, MISSPELLING_LETTERS = 2.0, 6
+"""A misspelling is rarer in general language than the first, and its word has the second's letters or more."""
+ESTABLISHED_USES = 8
+"""A word that the corpus uses so often is no misspelling, for its embedding."""
+LETTERS_FOR_TWO_SLIPS = 8
+"""A word this long may borrow an embedding from two edits away."""
+BORROWED_MEANING = 0.6
+"""The share of a misspelling's embedding that comes from the word that it nearly spells."""
+
+# Spellings: which terms share a verdict
+
+MISSPELLING_ZIPF_GAP = 1.5
+"""A misspelling that general language knows is thirty times rarer there than its word."""
+USES_A_MISSPELLING = 3
+"""In the corpus, a word is at least so many times as frequent as its misspelling."""
+ABBREVIATION_ZIPF = 4.5
+"""An abbreviation that spells a commoner word is decided apart from its long form."""
+
+# The term model
+
+
+class Trust(NamedTuple):
+    weight: float
+    """What the view's logits are multiplied by."""
+    penalty: float
+    """On the squares of its weights."""
+
+
+VIEW_TRUST = {
+    "Meaning": Trust(0.72, 1.0),
+    "Context": Trust(0.675, 1.0),
+    "Neighbours": Trust(0.27, 1.0),
+    "Spelling": Trust(0.36, 1.0),
+    "Form": Trust(0.35, 3.3),
+}
+VIEW_STEPS = 12
+"""Steps of descent for each view."""
+BACKGROUND_TERMS = 2500
+"""How many unlabelled terms stand in for "no label"."""
+BACKGROUND_WEIGHT, BACKGROUND_WEIGHT_A_TERM = 100.0, 0.25
+"""What they weigh together, and what each labelled term adds to that."""
+NO_LABEL_BIAS = 0.7
+"""Added to the logit of "no label"."""
+LABEL_BALANCE = 0.9
+"""At 1 all labels would weigh the same in all, and at 0 all terms would."""
+GUESS_WEIGHT, GUESS_WHOLENESS_POWER = 0.5, 1.5
+"""The most that a guess weighs against a decision, and how fast that falls if it is often part of a longer phrase."""
+SINGLE_USE_DOUBT = 0.7
+"""How much less a term that occurs once is trusted. It shrinks with the square root of its uses."""
+RAREST_LOOK = 0.01
+"""The least share of unlabelled terms that any look, such as all capitals, is taken to have."""
+LONG_FORM_SHARE = 0.75
+"""How far an abbreviation follows its long form."""
+LABEL_SMOOTHING, NO_LABEL_SMOOTHING, ODDS_POWER = 0.03, 0.05, 0.7
+"""A term competes with those that overlap it by its odds of having a label, smoothed and damped by these."""
+KNOWN_ODDS = 4.0
+"""The least odds of a term that is in the lexicon."""
+PHRASE_PREFERENCE = 2.0
+"""What a phrase's log-odds gain under a label whose sure terms are all phrases."""
+FIRST_WORD_ACCEPTED, FIRST_WORD_DROPPED, FIRST_WORD_LIMITS = 0.5, -1.5, (-3, 1)
+"""What they gain from each accepted, and each wrongly bounded, phrase with the same first word; and at most."""
+LEAST_MERIT = 0.005
+"""A span with a lower share of label times boundary is not weighed against its rivals."""
+
+# What a round proposes
+
+LARGE_CORPUS_TOKENS = 500_000
+"""Above this, frequency counts for less in the queue, and the span model learns from a sample of about this size."""
+LIKELY_LABEL_POWER, CERTAINTY_DISCOUNT = 0.6, 0.88
+"""How much the queue favours a term that may well have a label, and how much it avoids one that is already sure."""
+QUOTA_DECAY = 0.3
+"""A label's nth card in a round is worth n to the minus this."""
+ROUND_GROWTH = 1.6
+"""Left to itself, each unattended round is so many times as large as the last."""
+FEWEST_SURE_USES = 10
+"""Nothing is guessed for a label whose sure terms occur less often than this."""
+FIRST_TERMS = 100
+"""Until a label has so many terms, its scores are too timid to stop on, or to withdraw a guess on."""
+GUESS_THRESHOLD = 0.45
+"""The score that a guess needs from then on."""
+GUESSES_AT_FIRST_THRESHOLD, THRESHOLD_RISE = 400, 0.1
+"""Beyond so many guesses of a label, each doubling of them adds so much to that."""
+LEAST_GROWTH = 0.03
+"""A run ends when the terms that pass their thresholds number less than this share of the guesses so far."""
+WITHDRAWN_BELOW = 0.1
+"""A guess is withdrawn when the chance of its label falls below this."""
+
+# The span model
+
+LABELLED_FROM, UNSURE_FROM = 0.5, 0.35
+"""A term teaches its label from the first chance up. Between the two it teaches nothing."""
+FEWEST_TAUGHT_SPANS = 20
+"""Weights learned from fewer spans would be noise."""
+REPEAT_DAMPING = 0.3
+"""Each of a term's n uses weighs n to the minus this."""
+CUE_PENALTY, EMBEDDING_PENALTY = 3.0, 0.5
+"""On the squares of the weights."""
+CUE_CURVATURE = 0.02
+"""What each use of a cue adds to the curvature of the loss, for scaling the descent."""
+ROUGH_SAMPLE, ROUGH_STEPS = 0.1, 25
+"""A first fit reads this share of the spans without a label, for so many steps."""
+HARD_SPAN_BOOST, EASY_SAMPLE, FINAL_STEPS = 100, 0.02, 60
+"""The second draws each by so many times its chance of a label in the first, but at least at this rate."""
+FEWEST_SAMPLED = 5000
+"""Either fit reads at least about so many of them."""
+SPREAD_PRECISION, GUESSED_SPREAD_PRECISION, SPREAD_SUPPORT = 0.9, 0.8, 5
+"""A kind of echo is kept if this share is right, by gold or by guesses, and at least so many are."""
+
+# Extraction
+
+LEMMA_CONFIDENCE, FUZZY_CONFIDENCE = 0.95, 0.8
+"""What a term's confidence is multiplied by where it is found by an inflection, and by a near spelling."""
+SUREST_GUESS = 0.99
+"""A guess stays below 1, so that a threshold of 1 leaves only what a person stands behind."""
+KNOWN_TO_WEIGHTS_FROM = 0.3
+"""Weights that give a span of a person's rule a lower chance have not learned it. It keeps the rule's confidence."""
+TRUST_IF_DISPUTED = 0.85
+"""What that is multiplied by where the weights prefer another label or other edges."""
+COUNTS_AS_LABEL_FROM = 0.8
+"""From this confidence up, a span counts as a `<Label>` for other patterns."""
+SPREADS_FROM = 0.6
+"""From this confidence up, a span echoes through its document."""
+LOW_PRIOR, LOW_PRIOR_SIGHTINGS = 0.05, 3
+"""A pattern's guess is dropped if its term had the label in at most this share of at least so many sightings."""
+PRIOR_SMOOTHING = 0.5
+"""A prior's confidence imagines so many more sightings without the label."""
+RULE_BONUS = 1.0
+"""What a rule's claim adds to the span model's logit."""
+TRUST_IN_GUESSES = 0.85
+"""Weights that were learned without annotated text give the chance of agreeing with guesses, not of being right."""
+LONGER_TERMS_FOR_A_PART = 3
+"""A lower-case word that begins or ends so many longer terms, as `pain` does, may be part of one not yet known."""

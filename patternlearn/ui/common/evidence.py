@@ -1,0 +1,73 @@
+"""The panel beside the card: how the item's score came about."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from patternlearn.api.learning import BOUNDARY, MEANINGS, MEASURES, Measure
+from patternlearn.api.patterns import Evidence, Item, UnlabelledTerm
+from patternlearn.ui.common.feature_charts import show_feature_bars, show_feature_heatmap
+
+
+def score_panel(item: Item) -> None:
+    # The card changes at once and this panel a moment later; the card dims it until the ids agree.
+    title = f"<code>{escape(item.text)}</code>"
+    st.html(f'<div class="eyebrow" data-explains="{item.id}">Score {item.score:.2f} for {title}</div>')
+    if "aligned" in item.evidence:
+        right, wrong = (int(item.evidence["counts"][name]) for name in "pn")
+        st.caption("Its precision in the annotated text. The Align page shows the alignment that it came from.")
+        st.latex(rf"\footnotesize \frac{{{right}}}{{{right} + {wrong}}} = \mathbf{{{item.score:.2f}}}")
+        return
+    if item.kind == "pattern":
+        name = item.evidence["measure"]
+        st.caption(f"**{name}**: {MEASURES[name].summary}")
+        show_formula(MEASURES[name], item.evidence["counts"], item.score)
+        _unlabelled_terms(item)
+    else:
+        show_feature_bars(item.evidence["feature_names"], item.evidence["features"])
+        is_estimate = BOUNDARY in item.evidence["feature_names"]
+        st.caption(
+            "The score joins the views' chance of the label with Boundary."
+            if is_estimate
+            else "The score is the mean of these features."
+        )
+    meanings = (f"<b>{name}</b> {MEANINGS[name]}" for name in item.evidence["feature_names"])
+    st.html(f'<div class="legend">{"<br>".join(meanings)}</div>')
+
+
+def show_formula(measure: Measure, counts: Mapping[str, float], score: float, *, with_symbols: bool = True) -> None:
+    numbers = rf"{measure.formula(counts)} = \mathbf{{{score:.2f}}}"
+    st.latex(
+        rf"\footnotesize \begin{{gathered}} {measure.formula()} \\[4pt] = {numbers} \end{{gathered}}"
+        if with_symbols
+        else numbers
+    )
+
+
+def show_extractions(evidence: Evidence, most: int = 40) -> None:
+    """A pattern's P, N and U."""
+    groups: dict[str, Sequence[Any]] = {
+        "positive": evidence["positive"],
+        "negative": evidence["negative"],
+        "unlabelled": evidence["unlabelled"],
+    }
+    lines = []
+    for status, terms in groups.items():
+        chips = " ".join(f'<mark class="status {status}">{escape(str(term[0]))}</mark>' for term in terms[:most])
+        size = f"<b>{status.title()} {evidence['counts'][status[0]]:.0f}</b>"
+        lines.append(f'<div class="chips-line">{size} {chips}{" …" * (len(terms) > most)}</div>')
+    st.html("".join(lines))
+
+
+def _unlabelled_terms(item: Item) -> None:
+    terms = sorted(map(UnlabelledTerm._make, item.evidence["unlabelled"]), key=lambda term: -term.score)
+    if not terms:
+        return
+    rows = [(term.text + " (common)" * term.is_common, term.features, term.score) for term in terms]
+    show_feature_heatmap(item.evidence["feature_names"], rows)
+    if len(terms) < (total := int(item.evidence["counts"]["u"])):
+        st.caption(f"These are the {len(terms)} most frequent of its {total:,} unlabelled terms.")
+    if any(term.is_common for term in terms):
+        st.caption("A common word scores 0, whatever its features.")

@@ -1,0 +1,75 @@
+"""The form that edits a project's settings."""
+
+from typing import Any, Literal, get_args, get_origin
+
+import streamlit as st
+from pydantic.fields import FieldInfo
+
+from patternlearn import InputError, Project, read_documents
+from patternlearn.api.files import File
+from patternlearn.api.learning import (
+    FEATURES,
+    MEASURES,
+    TOKEN_LAYERS,
+    VIEWS,
+    AlignmentSettings,
+    BootstrapSettings,
+    ExtractionSettings,
+    Options,
+)
+from patternlearn.api.patterns import BUILT_IN
+from patternlearn.ui.common.markup import notice
+
+_GROUPS: dict[str, type[Options]] = {
+    "Bootstrapping": BootstrapSettings,
+    "Alignment": AlignmentSettings,
+    "Extraction": ExtractionSettings,
+}
+
+
+@st.dialog("Settings", width="large")
+def edit_settings(project: Project) -> None:
+    st.caption("Changes apply from the next step on. Each step records the settings that it used.")
+    with st.form("settings", border=False):
+        settings = project.settings
+        values = {}
+        tabs = st.tabs(list(_GROUPS))
+        for tab, group in zip(tabs, _GROUPS.values(), strict=True):
+            columns = tab.columns(4)
+            for number, (name, field) in enumerate(group.model_fields.items()):
+                with columns[number % len(columns)]:
+                    values[name] = setting_input(name, field, getattr(settings, name))
+        background = tabs[0].file_uploader("Background text for DN (optional): other text from the same field")
+        if st.form_submit_button("Save settings", type="primary"):
+            try:
+                others = read_documents(File(background.name, background.getvalue())).documents if background else []
+                project.configure(**values)
+                if others:
+                    project.set_background(others)
+            except InputError as error:
+                notice("error", str(error))
+            else:
+                st.rerun()
+
+
+def setting_input(name: str, field: FieldInfo, value: Any) -> object:
+    title, about = name.replace("_", " ").capitalize(), field.description
+    if isinstance(value, tuple):
+        choices = list(
+            dict.fromkeys(
+                [*TOKEN_LAYERS, "edges", "labels", *BUILT_IN, *value]
+                if "layers" in name
+                else VIEWS
+                if name == "views"
+                else FEATURES
+            )
+        )
+        return st.multiselect(title, choices, list(value), help=about, accept_new_options="layers" in name)
+    if name == "encoder":
+        return st.text_input(title, value, help=about)
+    if isinstance(value, bool):
+        return st.toggle(title, value, help=about)
+    if isinstance(value, int | float):
+        return st.number_input(title, value=value, help=about)
+    options = list(get_args(field.annotation)) if get_origin(field.annotation) is Literal else list(MEASURES)
+    return st.selectbox(title, options, options.index(value), help=about)

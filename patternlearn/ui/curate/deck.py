@@ -1,0 +1,92 @@
+"""The review deck: a component in which the browser moves from card to card by itself."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from patternlearn import Project
+from patternlearn.api.patterns import Example, Item, pattern_item, token_offsets
+from patternlearn.api.projects import Step
+from patternlearn.ui.common.markup import asset, label_colours, sentence_parts
+from patternlearn.ui.common.outbox import receipts, receive
+from patternlearn.ui.common.session import visitors_cache
+
+TextOf = Callable[[int], str]
+
+_KEY = "deck"
+_TOKENS_BESIDE = 5
+
+
+def review_deck(project: Project, step: Step, items: list[Item], first: int) -> Item | None:
+    """Draw the deck, and return the item whose card is on screen."""
+    deck = st.components.v2.component(
+        "review_deck",
+        html=asset("deck.html"),
+        css=asset("shared.css") + asset("deck.css"),
+        js="".join(map(asset, ("dom.js", "outbox.js", "deck.js"))),
+    )
+    page = f"{step.number} {first} {project.labels}"
+    cache, text_of = visitors_cache(), project.snapshot().text.at
+    cards = list(cache.get(_cards, project, step.number, list(items), text_of=text_of))
+    asked = st.session_state.get(_KEY, {})
+    for number, item in enumerate(items):
+        if item.id == st.session_state.get("rescored") == asked.get("cursor"):
+            items[number] = project.snapshot().derived(pattern_item, item.label, item.content)
+            cards[number] = _card(text_of, items[number])
+        if item.id == asked.get("more") and (more := project.sentences(item)):
+            cards[number] = cards[number] | {"sentences": [sentence_parts(text_of, example) for example in more]}
+    undoable, redoable = project.next_undo(), project.next_redo()
+    data = {
+        "project": project.id,
+        "step": step.number,
+        "page": page,
+        "kind": "term" if step.kind == "term" else "pattern",
+        "next": step == project.steps[-1] and ("See the terms" if step.kind == "pattern" else "Start the next round"),
+        "notes": list(step.notes.items()),
+        "labels": list(label_colours(project.labels).items()),
+        "cards": cards,
+        "verdicts": project.verdicts(items),
+        "receipts": receipts(),
+        "undoable": undoable and undoable.summary,
+        "redoable": redoable and redoable.summary,
+        "note": st.session_state.get("deck_note", ""),
+    }
+    state = deck(
+        key=_KEY,
+        data=data,
+        on_outbox_change=lambda: receive(project, _KEY),
+        on_cursor_change=lambda: None,
+        on_more_change=lambda: None,
+    )
+    return next((item for item in items if item.id == state.get("cursor")), None)
+
+
+def _cards(project: Project, step: int, items: list[Item], *, text_of: TextOf) -> list[dict[str, Any]]:
+    return [_card(text_of, item) for item in items]
+
+
+def _card(text_of: TextOf, item: Item) -> dict[str, Any]:
+    evidence = item.evidence
+    examples = [Example(*example) for example in evidence["examples"]]
+    return {
+        **{name: getattr(item, name) for name in ("id", "kind", "label", "text", "score")},
+        **{name: evidence.get(name) for name in ("counts", "positive", "negative", "occurrences", "patterns")},
+        "isAligned": "aligned" in evidence,
+        "unlabelled": [term[:4] for term in evidence.get("unlabelled", [])],
+        "like": evidence.get("like", []),
+        "spellings": [text for _, text in evidence.get("spellings", [])],
+        "sentences": [sentence_parts(text_of, example) for example in examples],
+        "around": _around(text_of, examples[0]) if item.kind == "term" else None,
+    }
+
+
+def _around(text_of: TextOf, example: Example) -> dict[str, Any]:
+    """The first example's tokens, each with any space before it, so that the browser can move the term's edges."""
+    text = text_of(example.document)
+    offsets = token_offsets(text, example.sentence_start, example.sentence_end)
+    inside = [n for n, (start, _) in enumerate(offsets) if example.start <= start < example.end]
+    first = max(inside[0] - _TOKENS_BESIDE, 0)
+    kept = offsets[first : inside[-1] + 1 + _TOKENS_BESIDE]
+    tokens = [" " * text[start - 1 : start].isspace() + text[start:end] for start, end in kept]
+    return {"tokens": tokens, "start": inside[0] - first, "end": inside[-1] + 1 - first}

@@ -1,0 +1,47 @@
+"""What can be done with a span or a stretch of text on the Documents page."""
+
+import streamlit as st
+
+from patternlearn import Decision, Project
+from patternlearn.api.patterns import Span, pattern_rule, term_rule
+from patternlearn.ui.common.markup import line
+from patternlearn.ui.common.session import callback
+from patternlearn.ui.lexicon.provenance import show_provenance
+
+
+def selection_panel(project: Project, document: int, start: int, end: int, span: Span | None) -> None:
+    whole = project.text(document)
+    text = whole[start:end]
+    line(text, "heading")
+    if span:
+        line(f"{span.label}, by {span.rule} (confidence {span.confidence:.2f})")
+        with st.container(horizontal=True):
+            st.button("Reject here", on_click=project.annotate, args=(document, start, end, None))
+            st.button(
+                "Reject the term",
+                on_click=callback(project.decide),
+                args=([Decision(project.term(span.label, text), "reject", seen_in=whole)],),
+            )
+    labels = project.labels
+    label = st.selectbox(
+        "Label", labels, labels.index(span.label) if span else 0, key=f"label {document} {start} {end}"
+    )
+    with st.container(horizontal=True):
+        everywhere = [Decision(project.term(label or "", text), "accept", seen_in=whole)]
+        st.button(
+            "Add the term everywhere",
+            type="primary",
+            disabled=not label,
+            on_click=callback(project.decide),
+            args=(everywhere,),
+        )
+        st.button(
+            "Annotate just here", disabled=not label, on_click=project.annotate, args=(document, start, end, label)
+        )
+    if span:
+        known = {
+            (term.label, term_rule(term.text)): term.item for term in project.terms() if span.rule.startswith("term")
+        }
+        known |= {(rule.label, pattern_rule(rule.pattern)): rule.item for rule in project.patterns()}
+        if item := known.get((span.label, span.rule)):
+            show_provenance(project, item)

@@ -1,0 +1,63 @@
+"""Dialogs that change a project in mid-course."""
+
+import streamlit as st
+
+from patternlearn import Project
+from patternlearn.api.files import File
+from patternlearn.ui.common.markup import line
+from patternlearn.ui.common.session import announce
+from patternlearn.ui.start.new_project import seed_files, typed_terms
+
+NO_LABEL = "(no label)"
+_WARNINGS_SHOWN = 5
+
+
+@st.dialog("Add seeds")
+def add_seeds(project: Project) -> None:
+    label = st.selectbox(
+        "Label", [*project.labels, NO_LABEL], accept_new_options=True, help="Type a name to make a new label."
+    )
+    typed = typed_terms(st.text_area("Terms, one a line"))
+    from_files = seed_files()
+    if st.button("Add", type="primary"):
+        seeds = [*(("" if label == NO_LABEL else label, term) for term in typed), *from_files]
+        warnings = project.add_seeds(seeds)
+        unshown = [f"… and {len(warnings) - _WARNINGS_SHOWN:,} more."] if len(warnings) > _WARNINGS_SHOWN else []
+        announce(f"Seeds added: {len(seeds):,}.", *warnings[:_WARNINGS_SHOWN], *unshown)
+        st.rerun()
+
+
+@st.dialog("Labels")
+def edit_labels(project: Project) -> None:
+    st.caption("To add a label, add seeds under its name. Undo, on the History page, takes any of these back.")
+    label = st.selectbox("Label", project.labels)
+    name = st.text_input("New name, or another label's to merge into it")
+    if label:
+        line(_what_would_go(project, label), "muted")
+    with st.container(horizontal=True):
+        if st.button("Rename or merge", type="primary", disabled=not label):
+            project.rename_label(label, name)
+            announce(f"{label} is now {name.strip()}.")
+            st.rerun()
+        if st.button("Delete it with its terms and patterns", disabled=not label):
+            project.delete_label(label)
+            announce(f"Deleted {label}.")
+            st.rerun()
+
+
+def _what_would_go(project: Project, label: str) -> str:
+    terms = sum(term.label == label for term in project.terms())
+    patterns = sum(label in accepted.item.labels for accepted in project.patterns())
+    return f"Deleting it takes away its terms ({terms:,}), patterns ({patterns:,}) and any learned weights."
+
+
+@st.dialog("Import rules")
+def import_rules(project: Project) -> None:
+    st.caption(
+        "The file's terms, patterns and settings overrule the project's. Undo, on the History page, takes it back."
+    )
+    upload = st.file_uploader("A rules file, as the Results page exports it")
+    if upload and st.button("Import", type="primary"):
+        project.import_rules(File(upload.name, upload.getvalue()))
+        announce(f"Imported {upload.name}.")
+        st.rerun()

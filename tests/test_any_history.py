@@ -1,0 +1,311 @@
+"""Any sequence of actions leaves a project in which "Who wins" holds, no cache matters, and all counts agree.
+
+The model beside it knows nothing of the log. It keeps what a person last said of each term and each place.
+"""
+
+import csv
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from copy import deepcopy
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+
+from patternlearn import Decision, Document, Project, Settings
+from patternlearn.corpus.documents import GoldSpan
+
+DRUGS, ILLS = ["zorbin", "quellex", "vexol", "myrnil", "holy basil"], ["itch", "cramp", "chest ache", "ache", "rash"]
+TERMS = [*DRUGS, *ILLS, "basil", "bad rash", "for"]
+PATTERNS = ["took [X]", "[X] helps", "for [X * *]", "<Drug> for [X]"]
+NAMES = ["Drug", "Ill", "Remedy", "Other"]
+SEEDS = [("Drug", "zorbin"), ("Drug", "quellex"), ("Ill", "itch"), ("Ill", "ache")]
+SETTINGS = Settings.preset("default").changed(encoder="none", min_support=2, terms_per_round=3)
+
+# It forks for each question, so that every answer comes from a process that has never seen the project.
+READER = """
+import json, os, sys
+from patternlearn import Project
+Project.create(sys.argv[1], ["a b"], [("A", "a")], settings="paper", pipeline="blank:en").search("[X @phrase]")
+for line in sys.stdin:
+    if os.fork() == 0:
+        try:
+            project = Project(line.strip())
+            print(json.dumps([project.terms_csv(), project.patterns_csv(), [spans for _, spans in project.extract()]]))
+        except Exception as error:
+            print(json.dumps(repr(error)))
+        sys.stdout.flush()
+        os._exit(0)
+    os.wait()
+"""
+
+
+def post(number, is_annotated=True):
+    drug, ill = DRUGS[number % 5], ILLS[(number + number // 5) % 5]
+    text = [f"she took {drug} for {ill} today", f"{drug} helps a bad {ill}", f"my {ill} went after {drug}"][number % 3]
+    gold = [
+        GoldSpan(text.index(term), text.index(term) + len(term), label)
+        for term, label in ((drug, "Drug"), (ill, "Ill"))
+    ]
+    return Document(f"p{number}", f"{text} {number}", tuple(sorted(gold)) if is_annotated else None)
+
+
+def occurrences(term, text):
+    return [(start, start + len(term)) for start in range(len(text)) if f" {text} ".startswith(f" {term} ", start)]
+
+
+def overlap(one, other):
+    return one[0] < other[1] and other[0] < one[1]
+
+
+@dataclass
+class Said:
+    labels: list = field(default_factory=lambda: ["Drug", "Ill"])
+    terms: dict = field(default_factory=lambda: {text: label for label, text in SEEDS})
+    rejected: set = field(default_factory=set)
+    places: dict = field(default_factory=dict)
+    documents: list = field(default_factory=lambda: [f"p{number}" for number in range(24)])
+
+    def accept(self, text, label):
+        self.terms[text] = label
+        self.rejected.discard((label, text))
+
+    def reject(self, text, label):
+        if self.terms.get(text) == label:
+            del self.terms[text]
+        self.rejected.add((label, text))
+
+    def rename(self, old, new):
+        def renamed(label):
+            return new if label == old else label
+
+        self.labels = [label for label in dict.fromkeys(map(renamed, self.labels)) if label]
+        self.terms = {text: renamed(label) for text, label in self.terms.items() if renamed(label)}
+        self.rejected = {
+            (renamed(label), text) for label, text in self.rejected if self.terms.get(text) != renamed(label)
+        }
+        self.places = {
+            place: label and renamed(label) for place, label in self.places.items() if not label or renamed(label)
+        }
+
+
+picks = st.integers(0, 99)
+
+
+class AnyHistory(RuleBasedStateMachine):
+    reader = None
+
+    def __init__(self):
+        super().__init__()
+        self.scratch, self.forks = Path(tempfile.mkdtemp()), 0
+        posts = [post(number, is_annotated=number < 20) for number in range(24)]
+        self.project = Project.create(self.scratch / "p", posts, SEEDS, settings=SETTINGS, pipeline="blank:en")
+        self.said, self.past, self.future = Said(), [], []
+
+    def teardown(self):
+        shutil.rmtree(self.scratch)
+
+    def act(self, call, *arguments):
+        """Make a call, and remember what to expect after undoing it."""
+        before, revision = (deepcopy(self.said), self.results()), self.project.revision
+        result = call(*arguments)
+        if self.project.revision != revision:
+            self.past.append(before)
+            self.future = []
+        return result
+
+    def results(self):
+        project = self.project
+        return json.loads(
+            json.dumps([project.terms_csv(), project.patterns_csv(), [spans for _, spans in project.extract()]])
+        )
+
+    def label(self, pick):
+        return self.said.labels[pick % len(self.said.labels)]
+
+    @rule(text=st.sampled_from(TERMS), pick=picks, verdict=st.sampled_from(["accept", "reject"]))
+    def decide(self, text, pick, verdict):
+        label = self.label(pick)
+        self.act(self.project.decide, [Decision(self.project.term(label, text), verdict)])
+        (self.said.accept if verdict == "accept" else self.said.reject)(text, label)
+
+    @rule(text=st.sampled_from(PATTERNS), pick=picks, verdict=st.sampled_from(["accept", "reject"]))
+    def decide_a_pattern(self, text, pick, verdict):
+        item = self.project.pattern(self.label(pick), text.replace("Drug", self.label(0)))
+        self.act(self.project.decide, [Decision(item, verdict)])
+
+    @rule(pick=picks, text=st.sampled_from([None, *TERMS]))
+    def correct_a_card_and_think_again(self, pick, text):
+        cards = [item for item in self.project.queue() if item.kind == "term" and item.text != text]
+        if not cards:
+            self.act(self.project.advance) if self.project.steps else None
+            return
+        card, label = cards[pick % len(cards)], self.label(pick // 10)
+        self.act(self.project.decide, [Decision(card.id, "accept", label, text)])
+        before = deepcopy(self.said)
+        self.said.accept(text or card.text, label)
+        self.who_wins_holds()
+        self.act(self.project.decide, [Decision(card.id, "reject")])
+        self.said = before
+        self.said.reject(card.text, card.label)
+        assert (self.project.verdicts([card]), text in self.persons_terms()) == (
+            {card.id: "reject"},
+            text in before.terms,
+        )
+
+    @rule(text=st.sampled_from(TERMS), label=st.sampled_from(NAMES))
+    def seed(self, text, label):
+        self.act(self.project.add_seeds, [(label, text)])
+        self.said.labels += [] if label in self.said.labels else [label]
+        self.said.accept(text, label)
+
+    @rule(pick=picks, name=st.sampled_from(NAMES))
+    def rename_or_merge(self, pick, name):
+        self.act(self.project.rename_label, self.label(pick), name)
+        self.said.rename(self.label(pick), name)
+
+    @precondition(lambda self: len(self.said.labels) > 1)
+    @rule(pick=picks)
+    def delete(self, pick):
+        self.act(self.project.delete_label, self.label(pick))
+        self.said.rename(self.label(pick), None)
+
+    @rule(number=st.integers(22, 28))
+    def add(self, number):
+        self.act(self.project.add_documents, [post(number, is_annotated=False)])
+        self.said.documents += [] if f"p{number}" in self.said.documents else [f"p{number}"]
+
+    @rule(pick=picks)
+    def remove(self, pick):
+        pick %= len(self.said.documents)
+        self.act(self.project.remove_documents, [self.project.positions[pick]])
+        del self.said.documents[pick]
+
+    @precondition(lambda self: self.said.terms)
+    @rule(rounds=st.sampled_from([1, None]))
+    def learn(self, rounds):
+        self.act(self.project.learn, rounds)
+
+    @precondition(lambda self: sum(map(len, self.project.snapshot().training_spans.values())) > 1)
+    @rule()
+    def induce(self):
+        self.act(self.project.induce)
+        gold = self.project.snapshot().training_spans.values()
+        self.said.labels += sorted({span.label for spans in gold for span in spans} - set(self.said.labels))
+
+    @rule(pick=picks, word=picks, label=st.none() | picks)
+    def annotate(self, pick, word, label):
+        position = self.project.positions[pick % len(self.said.documents)]
+        words, label = self.project.text(position).split(), None if label is None else self.label(label)
+        place = occurrences(words[word % len(words)], self.project.text(position))[0]
+        self.act(self.project.annotate, position, *place, label)
+        self.said.places[position, *place] = label
+
+    @rule()
+    def hold_out(self):
+        before = self.results()
+        self.act(self.project.hold_out)
+        assert self.results() == before
+
+    @precondition(lambda self: self.past)
+    @rule()
+    def undo(self):
+        self.future.append((self.said, self.results()))
+        assert self.project.undo()
+        self.said, expected = self.past.pop()
+        assert self.results() == expected
+
+    @precondition(lambda self: self.future)
+    @rule()
+    def redo(self):
+        self.past.append((self.said, self.results()))
+        assert self.project.redo()
+        self.said, expected = self.future.pop()
+        assert self.results() == expected
+
+    @rule()
+    def fork(self):
+        before, self.forks = self.results(), self.forks + 1
+        self.project = self.project.fork(self.scratch / f"fork {self.forks}")
+        assert self.results() == before
+
+    @rule()
+    def reopen(self):
+        self.project = Project(self.project.folder)
+
+    def persons_terms(self):
+        return {term.text: term.label for term in self.project.terms() if term.source != "auto"}
+
+    @invariant()
+    def what_was_said_is_kept(self):
+        project, said = self.project, self.said
+        assert (project.labels, self.persons_terms()) == (said.labels, said.terms)
+        assert [document.id for document in project.documents] == said.documents
+        assert not said.rejected & {(term.label, term.text) for term in project.terms()}
+
+    @invariant()
+    def who_wins_holds(self):
+        snapshot = self.project.snapshot()
+        by_pattern = [
+            (known.label, match)
+            for known in snapshot.rules.patterns.values()
+            if not known.is_guess
+            for match in self.project.matches(known.item)
+        ]
+        for position, (document, spans) in zip(self.project.positions, self.project.extract(), strict=True):
+            found = {span[:2]: span for span in spans}
+            places = {place[1:]: label for place, label in self.said.places.items() if place[0] == position}
+            for place, label in places.items():
+                assert (found[place].label if place in found else None) == label
+            terms = {
+                place: label for text, label in self.said.terms.items() for place in occurrences(text, document.text)
+            }
+            for place, label in terms.items():
+                if not any(overlap(place, other) for other in [*places, *terms.keys() - {place}]):
+                    (holder,) = (span for span in spans if span.start <= place[0] and place[1] <= span.end)
+                    assert holder[:2] != place or holder.label == label
+            for span in (span for span in spans if span[:2] not in places):
+                assert (span.label, document.text[span.start : span.end]) not in self.said.rejected
+                assert (
+                    span.confidence >= snapshot.settings.min_confidence
+                    or span[:2] in terms
+                    or span.rule.startswith("pattern")
+                )
+            matched = [(match[1:], label) for label, match in by_pattern if match.doc == document.id]
+            for place, label in matched:
+                rivals = [*places, *terms, *(other for other, name in matched if (other, name) != (place, label))]
+                if not any(overlap(place, other) for other in rivals):
+                    assert found[place].label == label
+
+    @invariant()
+    def a_fresh_process_with_no_cache_agrees(self):
+        bare = self.scratch / "bare"
+        shutil.rmtree(bare, ignore_errors=True)
+        shutil.copytree(self.project.folder, bare, ignore=shutil.ignore_patterns("cache"))
+        print(bare, file=self.reader.stdin, flush=True)
+        assert json.loads(self.reader.stdout.readline()) == self.results()
+
+    @invariant()
+    def the_counts_equal_the_exports(self):
+        self.project.export(path := self.scratch / "spans.csv", "csv", force=True)
+        rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+        counted = {(row.label, row.term): row.spans for row in self.project.findings().counts().itertuples()}
+        assert counted == Counter((row["label"], (row["term"] or row["text"]).lower()) for row in rows)
+        ids = dict(zip(self.project.positions, self.said.documents, strict=True))
+        assert {ids[position] for position in self.project.documents_with(self.said.labels)} == {
+            row["id"] for row in rows
+        }
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="The reader forks.")
+def test_any_history(tmp_path):
+    command = [sys.executable, "-c", READER, tmp_path / "warm"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as AnyHistory.reader:
+        run_state_machine_as_test(AnyHistory, settings=settings(max_examples=10, stateful_step_count=20))
