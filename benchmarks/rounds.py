@@ -40,7 +40,12 @@ def main() -> None:
         project = Project.create(folder, documents, frequent_terms(documents), settings=arguments.preset)
         project.index()
         marks: list[float] = []
-        project.learn(arguments.rounds, progress=lambda *_: marks.append(time.perf_counter()))
+
+        def mark_round(stage: str, _done: int, _total: int) -> None:
+            if stage == "Learning":
+                marks.append(time.perf_counter())
+
+        project.learn(arguments.rounds, progress=mark_round)
     seconds = [after - before for before, after in pairwise(marks)]
     figures = {
         "index_s": marks[0] - start,

@@ -105,10 +105,35 @@ def test_every_command_option_and_setting_is_documented():
     assert [name for name in Settings.model_fields if f"`{name}`" not in (DOCS / "settings.md").read_text()] == []
 
 
-def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
+def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    exec((DOCS / "python.md").read_text().split("```")[1].removeprefix("python"), {})
+    first, second = re.findall(r"```python(.*?)```", (DOCS / "python.md").read_text(), re.DOTALL)
+    names = {}
+    exec(first, names)
     assert capsys.readouterr().out.endswith("[('ramipril', 'Drug')]\n")
+    exec(second, names)
+    assert capsys.readouterr().out.startswith("[")
+
+
+def test_adding_removing_undoing_and_redoing_say_what_they_did(run):
+    Path("a.txt").write_text("I took alpha.")
+    Path("b.txt").write_text("I took beta.")
+    run("init", "p", "a.txt", "--preset", "paper", "--pipeline", "blank:en")
+
+    def ids():
+        return [record["id"] for record in records(run("extract", "p")[1])]
+
+    assert run("add", "p", "b.txt")[0] == run("add", "p", "b.txt")[0] == 0
+    first, second = ids()
+    assert "Documents removed: 1." in run("remove", "p", first)[2]
+    assert "This would undo removing 1 document" in run("undo", "p", "--dry-run")[2]
+    assert ids() == [second]
+    assert "Undid removing 1 document" in run("undo", "p")[2]
+    assert ids() == [first, second]
+    assert "Redid removing 1 document" in run("redo", "p")[2]
+    assert ids() == [second]
+    assert "nothing to redo" in run("redo", "p")[2]
+    assert "No document has the id" in run("remove", "p", "c.txt")[0]
 
 
 def test_induce_and_evaluate(run):

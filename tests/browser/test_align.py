@@ -27,3 +27,14 @@ def test_inducing_and_moving_the_threshold(page, server):
     click(page, "Apply: accept")
     expect(page.get_by_role("button", name="Apply: accept 0 more, withdraw 0")).to_be_visible()
     assert len(project.patterns()) == project.steps[-1].size > before
+
+    lowest = len(project.patterns())
+    page.get_by_role("slider", name="Precision threshold").press("End")
+    expect(page.get_by_role("button", name="Apply: accept")).to_be_enabled()
+    click(page, "Apply: accept")
+    expect(page.get_by_role("button", name="Apply: accept 0 more, withdraw 0")).to_be_visible()
+    highest = len(project.patterns())
+    page.get_by_role("slider", name="Precision threshold").press("Home")
+    click(page, f"Apply: accept {lowest - highest} more, withdraw 0")
+    expect(page.get_by_text(f"{lowest} pairs are in force")).to_be_visible()
+    assert len(project.patterns()) == lowest > highest

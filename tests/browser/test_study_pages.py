@@ -1,13 +1,9 @@
 import re
 
 from playwright.sync_api import expect
-from user import click, download, fill
+from user import choose, click, download, fill
 
 from patternlearn.ui.hosting.samples import create_sample
-
-
-def choose(page, text):
-    page.get_by_text(text, exact=True).first.click()
 
 
 def test_comparing_and_judging_without_gold(page, server):

@@ -13,6 +13,10 @@ def click(page, name):
     page.get_by_role("button", name=name).first.click()
 
 
+def choose(page, text):
+    page.get_by_text(text, exact=True).first.click()
+
+
 def fill(page, label, text):
     page.get_by_label(label, exact=True).fill(text)
     page.keyboard.press("Tab")
