@@ -62,7 +62,7 @@ def test_from_files_to_spans(run):
         (["empty.txt"], "empty.txt is empty"),
         (["binary.txt"], "binary.txt is a binary file"),
         (["missing.txt"], "Cannot read missing.txt"),
-        (["posts.csv", "--text-column", "body"], "no column 'body'"),
+        (["posts.csv", "--text-column", "body"], "no column 'body'.* --text-column"),
         (["posts.csv", "--seeds", "absent.csv"], "None of the seeds .*The text has 'aspirin' for 'asprin'"),
         (["posts.csv", "--seeds", "posts.csv"], "needs the columns label and term"),
         (["posts.csv", "--preset", "best"], "no preset 'best'"),

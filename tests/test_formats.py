@@ -155,7 +155,7 @@ def test_every_sheet_is_read_and_cells_are_as_shown():
     book.save(out := io.BytesIO())
     reading = read("a.xlsx", out.getvalue())
     assert (texts(reading), reading.documents[0].columns) == ([("007", "a"), ("B:1", "b")], {"day": "2020-03-01"})
-    assert (reading.documents[1].columns, reading.skipped) == ({}, ["a.xlsx, sheet About: no text column"])
+    assert (reading.documents[1].columns, reading.skipped) == ({}, ["a.xlsx, sheet About: it is not like the sheet A"])
 
 
 def test_replies_in_a_thread_are_documents():

@@ -55,4 +55,4 @@ def main() -> None:
     try:
         app(prog_name="patternlearn")
     except InputError as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {error} {error.for_commands}".rstrip())

@@ -12,7 +12,10 @@ from patternlearn.api.runtime import FORMATS, Progress, counted
 from patternlearn.cli.shared import (
     Folder,
     Force,
+    HeaderRow,
+    Layout,
     Scheduler,
+    Sheet,
     Split,
     SplitOption,
     TextColumn,
@@ -53,6 +56,8 @@ def extract(
     rules_only: RulesOnly = False,
     text_column: TextColumn = None,
     split: SplitOption = Split.FILE,
+    sheet: Sheet = None,
+    header_row: HeaderRow = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Print each document with its labelled spans, as JSONL.
@@ -64,7 +69,8 @@ def extract(
     opened = patternlearn.Project(project)
 
     def stream(files: list[Path], progress: Progress) -> Iterator["Document"]:
-        for reading in read_in_parts(*files, text_column=text_column, split=split.value, progress=progress):
+        layout = Layout(text_column, split, sheet, header_row)
+        for reading in read_in_parts(*files, **layout._asdict(), progress=progress):
             note_skipped(reading.skipped)
             yield from counted(reading.documents, "Extracting", len(reading.documents), progress)
 
@@ -82,13 +88,18 @@ def export(
     rules_only: RulesOnly = False,
     text_column: TextColumn = None,
     split: SplitOption = Split.FILE,
+    sheet: Sheet = None,
+    header_row: HeaderRow = None,
     force: Force = False,
 ) -> None:
     """Write the rules, the lexicon, the spans or the whole project.
 
     Example: patternlearn export drugs pipeline --to spacy
     """
-    opened, documents = patternlearn.Project(project), read(files, text_column, split) if files else None
+    opened, documents = (
+        patternlearn.Project(project),
+        read(files, Layout(text_column, split, sheet, header_row)) if files else None,
+    )
     with progress_bars() as progress:
         summary = opened.export(out, to.lower(), documents, rules_only=rules_only, force=force, progress=progress)
     note(f"Wrote {out}. {summary}")
@@ -106,7 +117,7 @@ def evaluate(
     from patternlearn.api.files import to_csv
     from patternlearn.api.learning import Score
 
-    opened, documents = patternlearn.Project(project), read(gold, None, Split.FILE) if gold else None
+    opened, documents = patternlearn.Project(project), read(gold) if gold else None
     with progress_bars() as progress:
         result = opened.assess(documents, rules_only=rules_only, progress=progress)
     rows = ((*row, seeds.f1, result.learned_from) for row, seeds in zip(result.scores, result.seeds_only, strict=True))

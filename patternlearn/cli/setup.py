@@ -9,7 +9,10 @@ import patternlearn
 from patternlearn.api.runtime import check_cluster
 from patternlearn.cli.shared import (
     Folder,
+    HeaderRow,
+    Layout,
     Scheduler,
+    Sheet,
     Split,
     SplitOption,
     TextColumn,
@@ -30,6 +33,8 @@ def init(
     preset: Annotated[str, typer.Option(metavar="NAME", help="default or paper.")] = "default",
     text_column: TextColumn = None,
     split: SplitOption = Split.FILE,
+    sheet: Sheet = None,
+    header_row: HeaderRow = None,
     background: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="Other text of the field, for DN.")
     ] = None,
@@ -42,9 +47,9 @@ def init(
     Example: patternlearn init drugs posts.csv --seeds seeds.csv
     """
     chosen = patternlearn.Settings.preset(preset).changed(**named_values(changes))
-    documents = read(files, text_column, split)
+    documents = read(files, Layout(text_column, split, sheet, header_row))
     terms = read_seeds(seeds or [])
-    others = read(background, text_column, split) if background else []
+    others = read(background, Layout(text_column, split)) if background else []
     if scheduler:
         check_cluster(scheduler)
     with progress_bars() as progress:
@@ -91,13 +96,15 @@ def add(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
     text_column: TextColumn = None,
     split: SplitOption = Split.FILE,
+    sheet: Sheet = None,
+    header_row: HeaderRow = None,
 ) -> None:
     """Add documents, all or none. Those that the project has are left out, and all decisions are kept.
 
     Example: patternlearn add drugs more-posts.csv
     """
     opened = patternlearn.Project(project)
-    documents = read(files, text_column, split)
+    documents = read(files, Layout(text_column, split, sheet, header_row))
     with progress_bars() as progress:
         addition = opened.add_documents(documents, index=progress)
     note(addition.summary)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
@@ -29,6 +29,8 @@ Folder = Annotated[Path, typer.Argument(metavar="PROJECT", help="The project's f
 TextColumn = Annotated[
     list[str] | None, typer.Option(metavar="NAME", help="The column or field that holds the text. Several are joined.")
 ]
+Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook that holds the text.")]
+HeaderRow = Annotated[int | None, typer.Option(min=1, metavar="N", help="The row of a table that names its columns.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the output if it exists.")]
 SplitOption = Annotated[Split, typer.Option(help="What a document is in a plain text file.")]
@@ -67,14 +69,23 @@ def named_values(changes: list[str] | None) -> dict[str, str]:
 
 def note_skipped(skipped: list[str]) -> None:
     if skipped:
-        note(f"Left out {len(skipped):,}:")
+        note(f"Left out or in doubt ({len(skipped):,}):")
         # All of them where that cannot flood a screen.
         note(*skipped) if sys.stderr.isatty() else print(*skipped, sep="\n", file=sys.stderr)
 
 
-def read(files: list[Path], text_column: list[str] | None, split: Split) -> list["Document"]:
+class Layout(NamedTuple):
+    """Where the documents stand in a file."""
+
+    text_column: list[str] | None = None
+    split: Split = Split.FILE
+    sheet: str | None = None
+    header_row: int | None = None
+
+
+def read(files: list[Path], layout: Layout | None = None) -> list["Document"]:
     with progress_bars() as progress:
-        reading = patternlearn.read_documents(*files, text_column=text_column, split=split.value, progress=progress)
+        reading = patternlearn.read_documents(*files, **(layout or Layout())._asdict(), progress=progress)
     note_skipped(reading.skipped)
     return reading.documents
 

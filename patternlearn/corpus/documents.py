@@ -12,6 +12,13 @@ class GoldSpan(NamedTuple):
     end: int
     label: str
 
+    def trimmed(self, text: str) -> "GoldSpan":
+        """Without white space at its edges, which a selection made with a mouse often takes along."""
+        inside = text[self.start : self.end]
+        if not inside.strip() or inside == inside.strip():
+            return self
+        return self._replace(start=self.end - len(inside.lstrip()), end=self.start + len(inside.rstrip()))
+
 
 @dataclass(frozen=True)
 class Document:
@@ -24,6 +31,11 @@ class Document:
     is_numbered: bool = field(default=False, compare=False, repr=False)
     """Whether it came without an id, and was given its number instead."""
 
+    def __post_init__(self) -> None:
+        if self.spans:
+            trimmed = dict.fromkeys(GoldSpan(*span).trimmed(self.text) for span in self.spans)
+            object.__setattr__(self, "spans", tuple(trimmed))
+
 
 @dataclass
 class Reading:
@@ -31,7 +43,7 @@ class Reading:
 
     documents: list[Document] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
-    """One line for each thing that was left out, with its place and the reason."""
+    """One line for each thing that was left out or is in doubt, with its place and the reason."""
     columns: list[str] = field(default_factory=list)
     """The names of the columns or fields that could hold the text."""
     text_columns: list[str] = field(default_factory=list)

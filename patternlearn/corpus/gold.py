@@ -30,7 +30,7 @@ class Gold:
         """From the spans of each fully annotated document, by its position."""
         flat = [(number, span) for number, spans in annotated.items() for span in spans]
         labels = sorted({span.label for _, span in flat})
-        spans, exact = corpus.locate([(number, *_trimmed(corpus.texts[number], span)) for number, span in flat])
+        spans, exact = corpus.locate([(number, span.start, span.end) for number, span in flat])
         label = ints(labels.index(span.label) for _, span in flat)[exact]
         kept = without_overlaps(spans, np.lexsort((label, spans.start, spans.start - spans.end)))
         is_complete = np.repeat(np.isin(np.arange(len(corpus.texts)), list(annotated)), np.diff(corpus.document_bounds))
@@ -43,9 +43,3 @@ class Gold:
     @cached_property
     def is_evidence(self) -> Bools:
         return self.is_complete & self.corpus.is_evidence
-
-
-def _trimmed(text: str, span: GoldSpan) -> tuple[int, int]:
-    """A selection made with a mouse often takes a space along."""
-    inside = text[span.start : span.end]
-    return span.end - len(inside.lstrip()), span.start + len(inside.rstrip())

@@ -17,7 +17,15 @@ MAX_MEMBERS = 500_000
 MAX_RATIO, ANY_RATIO_UP_TO = 200, 50 << 20
 """Text packs about fourfold. What unpacks to far more was made to exhaust memory."""
 _ARCHIVES = (".zip", ".gz", ".tgz", ".tar")
-_NOT_CONTENT = re.compile(r"(^|/)(\.[^/.]|__MACOSX/|~\$)|(^|/)(readme|licen[cs]e)(\.\w+)?$|\.conf$", re.IGNORECASE)
+_NOT_CONTENT = re.compile(
+    r"""
+      (^|/) (\.[^/.] | __MACOSX/ | ~\$ | \$RECYCLE\.BIN/)     # hidden, or an open file's lock
+    | (^|/) (desktop\.ini | (eh)?thumbs\.db | icon\r) $       # a file manager's own
+    | (^|/) (readme | licen[cs]e) (\.\w+)? $
+    | (\.conf | :Zone\.Identifier) $                          # brat's settings; Windows' mark on a download
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class Allowance:

@@ -3,14 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from patternlearn.corpus.documents import Document, GoldSpan, Reading
 from patternlearn.errors import InputError
 from patternlearn.readers.files import File, lines, parsing
 
 DOCUMENT_START = "-DOCSTART-"
-_TAG = re.compile(r"O|[BILUES]-\S+")
+_TAG = re.compile(r"O|[BILUES]-\S.*")
+_LABEL_OF_WORDS = re.compile(r"(.*\S) +([BILUES]-\S+ .*)")
+_CHUNK_TAGS = {"B-NP", "I-NP"}
+_SAMPLED_CHARACTERS = 20_000
+_TAGGED_SHARE = 0.9
 _COMMENT = re.compile(r"# *(newdoc id|newdoc|text)(?: *= *(.*))?")
 _ENTITY_FIELDS = ("NER", "NE", "name", "ner", "ne")
 
@@ -24,26 +28,44 @@ class Sentence(NamedTuple):
     """If a document starts here: its id, or an empty string."""
 
 
-def _cells(line: str) -> list[str]:
-    return re.split(r"[ \t]+", line.strip(" \t"))
+class _Layout:
+    """How a file's lines are cut, and which of their cells are the word and its tag."""
 
+    def __init__(self, text: str) -> None:
+        top = lines(text[:_SAMPLED_CHARACTERS])[: -1 if len(text) > _SAMPLED_CHARACTERS else None]
+        top = [line.strip(" \t") for line in top if line.strip() and not line.startswith(("#", DOCUMENT_START))]
+        # Between tabs a word may hold spaces, unless every line has some. Then they part columns too.
+        self._spaces_part = len(top) > 2 and all(" " in line for line in top)
+        self._tag_is_last = not any("O" in line.split()[1:-1] and not _TAG.fullmatch(line.split()[-1]) for line in top)
+        self.rows = [self.cells(line) for line in top]
+        tagged = Counter(n - len(row) for row in self.rows for n, cell in enumerate(row) if n and _TAG.fullmatch(cell))
+        self.tag_columns = sorted(n for n, count in tagged.items() if count >= _TAGGED_SHARE * len(self.rows))
+        """Counted from the end."""
+        self.tag = self._entity_column() if self.tag_columns else max(tagged, default=-1)
+        self.word = int(all(row[0].isdecimal() and len(row) + self.tag > 1 for row in self.rows))
 
-def _top_rows(text: str) -> list[list[str]]:
-    top = lines(text[:20_000])[: -1 if len(text) > 20_000 else None]
-    return [_cells(line) for line in top if line.strip() and not line.startswith(("# ", DOCUMENT_START))]
+    def cells(self, line: str) -> list[str]:
+        line = line.strip(" \t")
+        if "\t" in line and not self._spaces_part:
+            return re.split(r" *\t[ \t]*", line)
+        cells = re.split(r"[ \t]+", line)
+        if self._tag_is_last and not _TAG.fullmatch(cells[-1]) and (found := _LABEL_OF_WORDS.fullmatch(line)):
+            return [*found[1].split(), found[2]]
+        return cells
 
-
-def _columns(rows: list[list[str]]) -> tuple[int, int, float]:
-    """The word's column, the tag's counted from the end, and the share of the rows that have a tag there."""
-    tagged = Counter(n - len(row) for row in rows for n, cell in enumerate(row) if n and _TAG.fullmatch(cell))
-    tag = max(tagged, key=lambda column: (10 * tagged[column] >= 9 * len(rows), column), default=-1)
-    is_numbered = all(row[0].isdecimal() and len(row) + tag > 1 for row in rows)
-    return int(is_numbered), tag, tagged[tag] / max(len(rows), 1)
+    def _entity_column(self) -> int:
+        """The last column of tags, unless it only has entities that lie inside those before it, as in GermEval."""
+        *_, outer, last = [self.tag_columns[0], *self.tag_columns]
+        pairs = [(row[outer], row[last]) for row in self.rows if len(row) + outer >= 0]
+        is_nested = all(inner == "O" for tag, inner in pairs if tag == "O")
+        has_more = any(tag != "O" and inner == "O" for tag, inner in pairs)
+        is_chunks = any(tag in _CHUNK_TAGS for tag, _ in pairs)
+        return outer if is_nested and has_more and not is_chunks else last
 
 
 def looks_like_conll(text: str) -> bool:
-    rows = _top_rows(text)
-    return len(rows) > 1 and _columns(rows)[2] >= 0.9
+    layout = _Layout(text)
+    return len(layout.rows) > 1 and bool(layout.tag_columns)
 
 
 def looks_like_conllu(text: str) -> bool:
@@ -57,11 +79,12 @@ def read_conll(name: str, text: str, prefix: str) -> Reading:
 
 
 def _conll_sentences(name: str, text: str) -> Iterator[Sentence]:
-    word, tag, _ = _columns(_top_rows(text))
+    layout = _Layout(text)
+    word, tag = layout.word, layout.tag
     sentence = Sentence([], [])
     for number, line in enumerate([*lines(text), ""], 1):
-        cells = _cells(line)
-        if not line.strip() or cells[0] == DOCUMENT_START:
+        cells = layout.cells(line)
+        if not line.strip() or line.split()[0] == DOCUMENT_START:
             if sentence.words:
                 yield sentence
                 sentence = Sentence([], [])
@@ -94,29 +117,37 @@ def read_conllu(file: File, prefix: str) -> Reading:
     sentences = []
     with parsing(file, "CoNLL-U"):
         for parsed in conllu.parse("\n".join(lines(file.text()))):
-            # A word such as `del` has a line of its own, and then one for each of its parts.
-            parts = {
-                n
-                for t in parsed
-                if isinstance(t["id"], tuple) and t["id"][1] == "-"
-                for n in range(t["id"][0], min(t["id"][2], len(parsed)) + 1)
-            }
-            tags = {
-                t["id"]: (t.get("misc") or {}).get(name)
-                for t in parsed
-                for name in _ENTITY_FIELDS
-                if name in (t.get("misc") or {})
-            }
-            tokens = [
-                t for t in parsed if t["id"] not in parts and not (isinstance(t["id"], tuple) and t["id"][1] == ".")
-            ]
-            own = [tags.get(t["id"]) or (isinstance(t["id"], tuple) and tags.get(t["id"][0])) or "O" for t in tokens]
+            tokens = _written_tokens(parsed)
+            tags = [_entity_tag(parts) for parts in tokens]
+            own = [tag or "O" for tag in tags] if any(tags) else []
             about = parsed.metadata
-            spaced = "".join(t["form"] + " " * ((t.get("misc") or {}).get("SpaceAfter") != "No") for t in tokens)
+            spaced = "".join(t["form"] + " " * ((t.get("misc") or {}).get("SpaceAfter") != "No") for t, *_ in tokens)
             opens = about.get("newdoc id") or ("" if "newdoc" in about else None)
-            words = [token["form"] for token in tokens]
-            sentences.append(Sentence(words, own if tags else [], about.get("text") or spaced.rstrip(), opens))
+            words = [token["form"] for token, *_ in tokens]
+            sentences.append(Sentence(words, own, about.get("text") or spaced.rstrip(), opens))
     return _documents(sentences, prefix)
+
+
+def _written_tokens(rows: Iterable[Any]) -> list[list[Any]]:
+    """Each token's rows. A word such as `del` has one of its own, and then one for each of its parts."""
+    tokens: list[list[Any]] = []
+    last_part = 0
+    for row in rows:
+        match row["id"]:
+            case (_, "-", last):
+                tokens.append([row])
+                last_part = last
+            case int(number) if tokens and number <= last_part:
+                tokens[-1].append(row)
+            case int():
+                tokens.append([row])
+    return tokens
+
+
+def _entity_tag(rows: list[Any]) -> str:
+    """The first of a token's tags that names an entity, or else O, or nothing if it has no tag."""
+    tags = [tag for row in rows for name in _ENTITY_FIELDS if (tag := (row.get("misc") or {}).get(name))]
+    return str(min(tags, key=lambda tag: tag == "O", default=""))
 
 
 def _documents(sentences: Iterable[Sentence], prefix: str) -> Reading:

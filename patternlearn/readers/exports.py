@@ -1,34 +1,50 @@
 """Spans in records: ours, and as Prodigy, doccano and Label Studio export them."""
 
 import json
+import re
 from contextlib import suppress
 from typing import Any
 
-from pydantic import TypeAdapter
+from patternlearn.readers.offsets import BrowsersSpans
 
-from patternlearn.corpus.documents import GoldSpan
+Fields = dict[str, Any]
 
 SPAN_FIELDS = ("spans", "entities", "label", "labels", "ents")
-_OFFSETS = TypeAdapter(tuple[int, int, str])
 _PRODIGYS_OWN = ("tokens", "answer")
-_PARTIAL_VIEWS = ("ner", "spans", "classification", "choice")
+_VIEWS_OF_SPANS = ("ner_manual", "spans_manual")
+_VIEWS_OF_ANY_KIND = (None, "blocks", "review", "relations")
+_UPLOADED_FILE = re.compile(r"(/data/(upload/|local-files/\?d=)|(s3|gs|azure-blob)://)\S+")
+_LABEL_STUDIOS_SPAN = {"start", "end", "labels"}
 
 
-def flattened(fields: dict[str, Any], place: str, skipped: list[str]) -> dict[str, Any]:
-    """A tool's task as a plain record."""
+def flattened(fields: Fields, place: str, skipped: list[str]) -> Fields:
+    """A tool's task as a plain record. It has spans only if somebody was asked to mark them."""
     if isinstance(data := fields.get("data"), dict) and isinstance(fields.get("annotations"), list):
         return {"id": fields.get("id"), **data, **_label_studio(fields["annotations"], place, skipped)}
     if "_input_hash" in fields and "answer" in fields:
-        plain = {name: value for name, value in fields.items() if name[:1] != "_" and name not in _PRODIGYS_OWN}
-        if fields["answer"] == "accept" and fields.get("_view_id") not in _PARTIAL_VIEWS:
-            return {"spans": [], **plain}
-        if plain.pop("spans", None):
-            skipped.append(f"{place}: its spans, since the task was not accepted as fully annotated")
-        return plain
-    return fields
+        return _prodigy(fields, place, skipped)
+    if controls := [name for name, value in fields.items() if _is_label_studios(span_list(value))]:
+        spans = BrowsersSpans(span for name in controls for span in span_list(fields[name]) or ())
+        return {name: value for name, value in fields.items() if name not in controls} | {"spans": spans}
+    return _doccano(fields)
 
 
-def _label_studio(annotations: list[Any], place: str, skipped: list[str]) -> dict[str, Any]:
+def is_uploaded_file(text: str) -> bool:
+    """Label Studio exports the path of a text that was uploaded as a file, and not the text."""
+    return _UPLOADED_FILE.fullmatch(text) is not None
+
+
+def _prodigy(fields: Fields, place: str, skipped: list[str]) -> Fields:
+    plain = {name: value for name, value in fields.items() if name[:1] != "_" and name not in _PRODIGYS_OWN}
+    view, could_be_marked = fields.get("_view_id"), "spans" in fields or "tokens" in fields
+    if fields["answer"] == "accept" and (view in _VIEWS_OF_SPANS or (view in _VIEWS_OF_ANY_KIND and could_be_marked)):
+        return {"spans": [], **plain}
+    if plain.pop("spans", None):
+        skipped.append(f"{place}: its spans, since the task was not accepted as fully annotated")
+    return plain
+
+
+def _label_studio(annotations: list[Any], place: str, skipped: list[str]) -> Fields:
     done = [
         a
         for a in annotations
@@ -40,7 +56,41 @@ def _label_studio(annotations: list[Any], place: str, skipped: list[str]) -> dic
         skipped.append(f"{place}: {len(done) - 1} of its {len(done)} annotations; the ground truth or the last is read")
     results = max(reversed(done), key=lambda annotation: bool(annotation.get("ground_truth")))["result"]
     values = [result.get("value") for result in results if isinstance(result, dict)]
-    return {"spans": [value for value in values if isinstance(value, dict) and "labels" in value]}
+    spans = BrowsersSpans(value for value in values if isinstance(value, dict) and "labels" in value)
+    # Answers of other kinds alone, such as choices, say nothing about spans.
+    return {"spans": spans} if spans or not results else {}
+
+
+def _is_label_studios(spans: list[Any] | None) -> bool:
+    """JSON-MIN and CSV name each list of spans after its control tag."""
+    return bool(spans and isinstance(spans[0], dict) and spans[0].keys() >= _LABEL_STUDIOS_SPAN)
+
+
+def _doccano(fields: Fields) -> Fields:
+    """It writes an empty list for an example that nobody has looked at, too."""
+    names = [name for name in ("label", "labels", "entities", "annotations") if _is_doccanos(name, fields)]
+    if not names:
+        return fields
+    plain = {name: value for name, value in fields.items() if name not in names}
+    if isinstance(comments := fields.get("Comments"), list):
+        # They are about the document, and no replies to it.
+        plain["Comments"] = [comment.get("comment") if isinstance(comment, dict) else comment for comment in comments]
+    spans = BrowsersSpans(span for name in names for span in span_list(fields[name]) or ())
+    for number, span in enumerate(spans):
+        if isinstance(span, dict) and isinstance(span.get("label"), int):
+            spans[number] = span | {"label": f"Label {span['label']}"}
+    return plain | {"spans": spans} if spans or fields.get("annotation_approver") else plain
+
+
+def _is_doccanos(name: str, fields: Fields) -> bool:
+    if (spans := span_list(fields.get(name))) is None or fields.get("spans"):
+        return False
+    has_its_offsets = any(isinstance(span, dict) and "start_offset" in span for span in spans)
+    if name == "entities":
+        return has_its_offsets or (not spans and ("relations" in fields or "Comments" in fields))
+    if name == "annotations":
+        return has_its_offsets or not spans
+    return True
 
 
 def span_list(value: object) -> list[Any] | None:
@@ -49,37 +99,3 @@ def span_list(value: object) -> list[Any] | None:
         with suppress(ValueError, RecursionError):
             value = json.loads(value)
     return value if isinstance(value, list) and all(isinstance(part, dict | list) for part in value) else None
-
-
-def read_spans(given: list[Any], text: str, place: str, skipped: list[str]) -> tuple[GoldSpan, ...]:
-    spans = []
-    for entry in given:
-        try:
-            start, end, label = _OFFSETS.validate_python(_offsets(entry))
-        except (KeyError, IndexError, TypeError, ValueError):
-            start, end, label = 0, 0, ""
-        quoted = entry.get("text") if isinstance(entry, dict) else None
-        if isinstance(quoted, str) and not _quotes(text[start:end], quoted):
-            # A browser counts an emoji as two characters.
-            wide = text.encode("utf-16-le")
-            start, end = (len(wide[: 2 * offset].decode("utf-16-le", "ignore")) for offset in (start, end))
-        shown = json.dumps(entry, default=str)[:80]
-        if not (0 <= start < end <= len(text) and label.strip()):
-            skipped.append(f"{place}: span {shown} needs a label, and a start and end inside the text")
-        elif isinstance(quoted, str) and not _quotes(text[start:end], quoted):
-            skipped.append(f"{place}: the offsets of {quoted[:80]!r} do not point at it")
-        else:
-            spans.append(GoldSpan(start, end, " ".join(label.split())))
-    return tuple(dict.fromkeys(spans))
-
-
-def _quotes(found: str, quoted: str) -> bool:
-    # Label Studio writes a line break in a span as a backslash and an n.
-    return found.split() in (quoted.split(), quoted.replace("\\n", "\n").split())
-
-
-def _offsets(entry: Any) -> object:
-    if isinstance(entry, list):
-        return entry[:3]
-    start, end = (entry[name] if name in entry else entry[f"{name}_offset"] for name in ("start", "end"))
-    return start, end, entry["label"] if "label" in entry else entry["labels"][0]

@@ -15,7 +15,7 @@ MAX_FILE_BYTES = 1 << 30
 
 
 class NoTextError(InputError):
-    """A file that is empty or binary. Inside a folder or an archive it is passed over."""
+    """A file that is empty, binary or damaged. Inside a folder or an archive it is passed over."""
 
 
 @dataclass(frozen=True)
@@ -36,11 +36,25 @@ class File:
         decoded = from_bytes(
             self.content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
         ).best()
+        if decoded is None or decoded.encoding == "cp1252":
+            self._refuse_damaged_utf_8()
         if decoded is None or "\0" in (text := str(decoded)):
             raise NoTextError(f"{self.name} is a binary file, or has NULs or an odd encoding. Save it as UTF-8 text.")
         if not text.strip():
             raise NoTextError(f"{self.name} is empty. Choose a file with some text in it.")
         return text
+
+    def _refuse_damaged_utf_8(self) -> None:
+        """Read as Windows-1252, each of its sound letters would turn into two wrong ones."""
+        text = self.content.decode(errors="surrogateescape")
+        strays = [stray.start() for stray in re.finditer("[\udc80-\udcff]", text)]
+        sound = len(re.findall("[^\0-\x7f]", text)) - len(strays)
+        if 0 < len(strays) <= sound and "\0" not in text:
+            line = len(lines(text[: strays[0]]))
+            raise InputError(
+                f"{self.name} looks like UTF-8, but line {line} has a byte in another encoding. "
+                "Correct that line, and save the file as UTF-8."
+            )
 
 
 Source = str | PathLike[str] | File
@@ -77,6 +91,6 @@ def parsing(file: File, kind: str) -> Iterator[None]:
         raise
     except Exception as error:
         reason = " ".join(str(error).split())[:100] or type(error).__name__
-        raise InputError(
+        raise NoTextError(
             f"{file.name} cannot be read as {kind} ({reason}). If it is damaged or has a password, save it again."
         ) from error

@@ -1,13 +1,14 @@
 """Documents from rows and JSON objects."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from patternlearn.corpus.documents import Document, Reading
 from patternlearn.errors import InputError
-from patternlearn.readers.exports import SPAN_FIELDS, flattened, read_spans, span_list
+from patternlearn.readers.exports import SPAN_FIELDS, flattened, is_uploaded_file, span_list
 from patternlearn.readers.files import File, lines, storable
+from patternlearn.readers.offsets import read_spans
 from patternlearn.readers.tables import Table, column_key
 
 Record = tuple[str, dict[str, Any]]
@@ -17,13 +18,18 @@ MAX_DEPTH = 100
 TEXT_NAMES = ("text", "body", "content", "post", "comment", "review", "message", "abstract", "sentence", "selftext")
 _ID_NAMES = ("id", "doc id", "document id", "post id", "pmid")
 _REPLY_FIELDS = ("comments", "replies", "answers", "posts", "messages", "children")
+_RECORDS_SAMPLED, _CHARACTERS_SAMPLED = 1000, 2000
+_TIMES_WORDIER = 4
+_LETTERS_A_DIGIT = 2
+"""Prose has more than this, and `5 January 2024, 10:30 pm` has fewer."""
 
 
 class TextColumnError(InputError):
     """It is not evident which column holds the text."""
 
     def __init__(self, problem: str, columns: Sequence[str]) -> None:
-        super().__init__(f"{problem} Its columns are: {', '.join(columns)}. Name one or more with --text-column.")
+        advice = "Name one or more with --text-column, or give --sheet or --header-row."
+        super().__init__(f"{problem} Its columns are: {', '.join(columns)}.", for_commands=advice)
         self.problem = problem
         self.columns = list(columns)
 
@@ -137,7 +143,9 @@ def _add(
     texts = [fields.pop(name, None) for name in text_names]
     threads = [name for name in fields if column_key(name) in _REPLY_FIELDS and _is_thread(fields[name])]
     replies = [reply for name in threads for reply in fields.pop(name)]
-    if any(isinstance(text, str) for text in texts):
+    if isinstance(texts[0], str) and is_uploaded_file(texts[0]):
+        reading.skipped.append(f"{place}: its text is the file {texts[0]}, which the export does not hold")
+    elif any(isinstance(text, str) for text in texts):
         text = storable("\n".join(text if isinstance(text, str) else "" for text in texts))
         lists = {name: found for name in SPAN_FIELDS if (found := span_list(fields.get(name))) is not None}
         spans = None
@@ -169,6 +177,13 @@ def _named(columns: Sequence[str], names: Sequence[str]) -> str | None:
     return next((column for name in names for column in columns if column_key(column) == column_key(name)), None)
 
 
+def wordiness(cells: Iterable[object]) -> int:
+    """How many spaces a column has, unless it holds figures such as times."""
+    text = "".join(cell[:_CHARACTERS_SAMPLED] for cell in cells if isinstance(cell, str))
+    letters, digits = sum(map(str.isalpha, text)), sum(map(str.isdigit, text))
+    return text.count(" ") if letters > _LETTERS_A_DIGIT * digits else 0
+
+
 def find_text_columns(name: str, columns: list[str], records: Sequence[Record], asked: Sequence[str]) -> list[str]:
     if asked:
         found = [wanted if wanted in columns else _named(columns, [wanted]) for wanted in asked]
@@ -177,15 +192,9 @@ def find_text_columns(name: str, columns: list[str], records: Sequence[Record], 
         return list(dict.fromkeys(filter(None, found)))
     if named := _named(columns, ["text"]):
         return [named]
-    spaces = {
-        column: sum(value.count(" ") for _, fields in records[:1000] if isinstance(value := fields.get(column), str))
-        for column in columns
-    }
-    wordiest = sorted(columns, key=lambda column: -spaces[column])
-    if (
-        len(columns) == 1
-        or (columns and spaces[wordiest[0]] > 4 * spaces[wordiest[1]])
-        or _named(wordiest[:1], TEXT_NAMES)
-    ):
+    words = {column: wordiness(fields.get(column) for _, fields in records[:_RECORDS_SAMPLED]) for column in columns}
+    wordiest = sorted(columns, key=lambda column: -words[column])
+    stands_out = len(columns) > 1 and words[wordiest[0]] > _TIMES_WORDIER * words[wordiest[1]]
+    if len(columns) == 1 or stands_out or _named(wordiest[:1], TEXT_NAMES):
         return wordiest[:1]
     raise TextColumnError(f"It is not clear which column of {name} holds the text.", columns)

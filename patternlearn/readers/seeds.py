@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, Self
 
 from patternlearn.errors import InputError
+from patternlearn.readers import workbooks
 from patternlearn.readers.archives import Member, members
-from patternlearn.readers.binary import sheets
 from patternlearn.readers.files import File, Source, lines, storable
 from patternlearn.readers.records import json_records
 from patternlearn.readers.tables import Table, column_key, read_table, table_from_rows
@@ -67,8 +67,8 @@ def _read(member: Member, label: str | None, skipped: list[str]) -> Iterator[See
     file, names = member.file, (*_TERM_NAMES, *_SYNONYM_NAMES)
     if file.suffix in (".jsonl", ".ndjson", ".json"):
         yield from _patterns(file, file.stem if label is None else label, skipped)
-    elif file.suffix in (".xlsx", ".xlsm"):
-        found = sheets(file, member.allowance)
+    elif file.suffix in workbooks.SUFFIXES:
+        found = workbooks.sheets(file, member.allowance, skipped)
         tables = {title: table_from_rows(file.name, rows, names) for title, rows in found.items()}
         usable = [title for title, table in tables.items() if table.find(*names) is not None] or list(tables)
         skipped += [f"{file.name}, sheet {title}: no column of terms" for title in tables if title not in usable]
@@ -96,9 +96,8 @@ def _rows(file: File, table: Table, label: str | None, title: str) -> Iterator[S
     if term is None or is_unclear:
         raise InputError(
             f"{file.name} needs the columns label and term, but its header is: {', '.join(table.header)}. "
-            "Make its first line `label,term`"
-            + ", or give one label for all, as in Drug=FILE" * (term is not None)
-            + "."
+            "Make its first line `label,term`" + ("." if term is None else ", or give one label for all."),
+            for_commands="" if term is None else "That is written as in Drug=FILE.",
         )
     label = title if label is None else label
     # A synonym's row names its preferred term; a term's own row need not repeat it.

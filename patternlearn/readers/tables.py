@@ -19,6 +19,7 @@ Row = tuple[int, list[str]]
 _SEPARATORS = ",\t;|"
 _ROWS_SAMPLED = 200
 _TITLE_ROWS = 10
+_WORDS_A_NAME = 4
 
 csv.field_size_limit(MAX_FILE_BYTES)
 
@@ -32,6 +33,8 @@ class Table:
     header: list[str]
     rows: list[Row]
     """Each as wide as the header."""
+    above: list[Row]
+    """What stood above the header, such as a title."""
 
     def find(self, *names: str) -> int | None:
         """The column of the first of these names that the header has."""
@@ -39,8 +42,8 @@ class Table:
         return next((keys.index(column_key(name)) for name in names if column_key(name) in keys), None)
 
 
-def read_table(file: File, expected: Collection[str]) -> Table:
-    """Read a table. A row near the top that has one of the `expected` names is the header."""
+def read_table(file: File, expected: Collection[str], header_row: int | None = None) -> Table:
+    """Unless its line is given, the header is a row of names near the top, if possible with an `expected` one."""
     text = file.text()
     is_header = _has_one_of(expected)
     declared = re.match(r'"?sep=(.)"?[\r\n]', text)
@@ -51,7 +54,7 @@ def read_table(file: File, expected: Collection[str]) -> Table:
         raise InputError(
             f"{file.name}, {error}. Put cells that hold quotation marks in quotes, and double the marks inside."
         ) from None
-    return table_from_rows(file.name, rows, expected, separator)
+    return table_from_rows(file.name, rows, expected, header_row, separator)
 
 
 def _has_one_of(names: Collection[str]) -> Callable[[list[str]], bool]:
@@ -59,14 +62,16 @@ def _has_one_of(names: Collection[str]) -> Callable[[list[str]], bool]:
     return lambda cells: any(column_key(cell) in wanted for cell in cells)
 
 
-def table_from_rows(name: str, rows: list[Row], expected: Collection[str], separator: str = "") -> Table:
+def table_from_rows(
+    name: str, rows: list[Row], expected: Collection[str], header_row: int | None = None, separator: str = ""
+) -> Table:
     """Rows that no separator cut are a sheet's, where a row ends at its last cell."""
     if not rows:
         raise InputError(f"{name} is empty. Choose a file with some text in it.")
     if not separator:
         widest = max(_used_width(cells) for _, cells in rows)
         rows = [(line, (cells + [""] * widest)[:widest]) for line, cells in rows]
-    top = _header_row(rows, _has_one_of(expected))
+    top = _header_row(rows, _has_one_of(expected)) if header_row is None else _row_at(name, rows, header_row)
     header = [cell.strip() for cell in rows[top][1]]
     # Spreadsheets pad rows with empty cells; unnamed columns that hold something are kept.
     width = max(_used_width(cells[: len(header)]) for _, cells in rows[top:])
@@ -83,7 +88,13 @@ def table_from_rows(name: str, rows: list[Row], expected: Collection[str], separ
             body.append((line, (cells + [""] * width)[:width]))
     kept = [n for n, name in enumerate(header[:width]) if name or any(cells[n].strip() for _, cells in body)]
     body = body if len(kept) == width else [(line, [cells[n] for n in kept]) for line, cells in body]
-    return Table([header[n] or f"column {n + 1}" for n in kept], body)
+    return Table([header[n] or f"column {n + 1}" for n in kept], body, rows[:top])
+
+
+def _row_at(name: str, rows: list[Row], line: int) -> int:
+    if line not in (lines := [number for number, _ in rows]):
+        raise InputError(f"Row {line} of {name} is empty, so it cannot be the header. Its first is row {lines[0]}.")
+    return lines.index(line)
 
 
 def _used_width(cells: list[str]) -> int:
@@ -93,10 +104,25 @@ def _used_width(cells: list[str]) -> int:
 def _header_row(rows: list[Row], is_header: Callable[[list[str]], bool]) -> int:
     top = [cells for _, cells in rows[:_TITLE_ROWS]]
     filled = [sum(bool(cell.strip()) for cell in cells) for cells in top]
-    if named := [number for number, cells in enumerate(top) if is_header(cells)]:
-        return max(named, key=lambda number: (filled[number] > 1, -number))
     usual = Counter(len(cells) for _, cells in rows[:_ROWS_SAMPLED]).most_common(1)[0][0]
-    return next((n for n, cells in enumerate(top) if len(cells) >= usual and 2 * filled[n] > usual), 0)
+    first_full = next((n for n, cells in enumerate(top) if len(cells) >= usual and 2 * filled[n] > usual), 0)
+    named = [
+        number
+        for number, cells in enumerate(top)
+        if is_header(cells) and (number <= first_full or not _is_data(cells, rows[:_ROWS_SAMPLED]))
+    ]
+    return max(named, key=lambda number: (filled[number] > 1, -number), default=first_full)
+
+
+def _is_data(cells: list[str], rows: list[Row]) -> bool:
+    """Whether a row holds a figure, a sentence, or a value that comes again in its column. A header has none."""
+    others = [other for _, other in rows if other != cells]
+    return any(
+        re.fullmatch(r"[\W\d_]*\d.*|.*[.!]", cell.strip())
+        or len(cell.split()) > _WORDS_A_NAME
+        or (cell.strip() and any(other[column : column + 1] == [cell] for other in others))
+        for column, cell in enumerate(cells)
+    )
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
@@ -116,8 +142,19 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
 
 def _quotes_are_sound(text: str) -> bool:
     """Many tab-separated files use no quoting, and then a cell may begin with a quotation mark."""
+    if '"' not in text:
+        return True
+    lines = io.StringIO(text, newline="").readlines()
+    usual_tabs = Counter(line.count("\t") for line in lines if line.strip()).most_common(1)[0][0]
+    reader, first = csv.reader(lines, delimiter="\t", strict=True), 0
     with suppress(csv.Error):
-        return all(True for _ in csv.reader(io.StringIO(text, newline=""), delimiter="\t", strict=True))
+        for _ in reader:
+            joined = [line for line in lines[first : reader.line_num] if line.strip()]
+            first = reader.line_num
+            # Two stray marks make one cell of all that lies between them, though each line is a whole row.
+            if len(joined) > 1 and usual_tabs and all(line.count("\t") >= usual_tabs for line in joined):
+                return False
+        return True
     return False
 
 
