@@ -71,6 +71,8 @@ class Cache:
         with self._lock:
             entries = self._entries[make]
             entry = next((known for known in entries if known.inputs == inputs), None) or _Entry(inputs)
+            # Large inputs are slow to compare unless they are the very same objects, as the next call's often are.
+            entry.inputs = inputs
             entries[:] = [entry, *(other for other in entries if other is not entry)][:kept]
         with entry.making:
             if not entry.is_made:
