@@ -198,3 +198,16 @@ TRUST_IN_GUESSES = 0.85
 """Weights that were learned without annotated text give the chance of agreeing with guesses, not of being right."""
 LONGER_TERMS_FOR_A_PART = 3
 """A lower-case word that begins or ends so many longer terms, as `pain` does, may be part of one not yet known."""
+
+
+# Acronyms that spell a word, and words that a line end broke
+
+SURELY_A_WORD_ZIPF = 4.9
+"""From here on, what an acronym spells is an ordinary word: `led` has 5.1."""
+LIKELY_A_WORD_ZIPF = 4.2
+"""The same for four letters or more, as in `rice`."""
+POSSIBLY_A_WORD_ZIPF = 3.3
+INFLECTION_ZIPF_GAP = 0.9
+"""A less common word is ordinary if it has an inflection that is no more than so much rarer."""
+BROKEN_WORD_ZIPF = 3.0
+"""Two parts over a line end that make so common a word are never two words."""

@@ -11,8 +11,11 @@ from pathlib import Path
 
 import pytest
 import spacy
+from helpers import found_in
 
 from patternlearn import Decision, Project
+from patternlearn.language.stored_keys import current_key
+from patternlearn.language.tokenizer import term_key
 from patternlearn.project.storage.store import FORMAT_VERSION
 
 HERE = Path(__file__).parent
@@ -79,3 +82,13 @@ def test_an_exported_pipeline_loads_with_its_weights(folder):
     expected = json.loads((folder / "expected.json").read_text())["pipeline"]
     docs = spacy.load(folder / "pipeline").pipe(expected)
     assert {doc.text: [[entity.text, entity.label_] for entity in doc.ents] for doc in docs} == expected
+
+
+def test_terms_whose_keys_have_changed_keep_their_verdicts_and_their_cards(tmp_path):
+    project, _ = opened(HERE / "projects" / "version-1-tokens", tmp_path)
+    cards = {item.text: item for item in project.candidates(project.steps[-1])}
+    verdicts = project.verdicts(list(cards.values()))
+    assert (verdicts[cards["Schweiß"].id], verdicts[cards["Spaß"].id]) == ("accept", "reject")
+    project.decide([Decision(cards["Gefäßkrampf"].id, "accept"), Decision(cards["Schweiß"].id, "reject")])
+    assert found_in(project, "GEFÄSSKRAMPF, Schweiß und FUSSPILZ") == [("GEFÄSSKRAMPF", "Ill"), ("FUSSPILZ", "Ill")]
+    assert current_key("ibuprofen1", "ibuprofen¹") == term_key("ibuprofen¹", "en")

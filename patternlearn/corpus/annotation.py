@@ -1,7 +1,7 @@
 """Texts to a corpus: our tokens, with spaCy's tags and lemmas."""
 
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, reduce
 from itertools import pairwise
 from typing import Any
@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from patternlearn.arrays import Bools, Ints, mix, one_thread, run_starts
+from patternlearn.corpus.auxiliaries import with_main_verbs
 from patternlearn.corpus.columns import Corpus, Form
 from patternlearn.corpus.network import Network
 from patternlearn.errors import InputError
+from patternlearn.language.folding import fold_case, unescaped
 from patternlearn.language.pipelines import BLANK_PREFIX, locate_pipeline
 from patternlearn.language.tokenizer import Gap, Tokens, normal_word, tokenize
 from patternlearn.language.words import SKIPPED_WORDS
@@ -32,11 +34,15 @@ def untagged(texts: Sequence[str], language: str) -> Corpus:
     """Tokens alone: each word is its own lemma, and a noun."""
     tokens = tokenize(texts, language)
     words = [normal_word(spelling, language) for spelling in tokens.spellings]
-    forms = [
-        Form(spelling, word, word.lower(), "", "noun" if word[0].isalpha() else "num" if word[0].isdigit() else "punct")
-        for spelling, word in zip(tokens.spellings, words, strict=True)
-    ]
+    forms = list(map(_untagged_form, tokens.spellings, words))
     return _corpus(language, texts, tokens, forms, tokens.spelling)
+
+
+def _untagged_form(spelling: str, word: str) -> Form:
+    lemma = fold_case(word)
+    return Form(
+        spelling, word, lemma, "", "noun" if word[0].isalpha() else "num" if word[0].isdigit() else "punct", lemma
+    )
 
 
 def annotate(texts: Sequence[str], pipeline: str) -> Corpus:
@@ -67,6 +73,7 @@ def _corpus(language: str, texts: Sequence[str], tokens: Tokens, forms: list[For
         form.astype(np.int32),
         tokens.start,
         tokens.gap,
+        tokens.ties,
         tokens.opens_sentence,
         tokens.document_bounds,
     )
@@ -91,28 +98,34 @@ class _Tagger:
         # Rules need no context, so they run once for each word and tag, not once a token.
         self.rules = [pipe for name, pipe in self.nlp.pipeline if name not in self.models]
         self.known: dict[int, Form] = {}
+        self.nouns: Collection[str] = ()
         for rule in self.rules:
             if isinstance(rule, Lemmatizer):
                 # As published these are lists, which it would search from end to end for each word.
                 index = rule.lookups.get_table("lemma_index", {})
                 index.update({key: frozenset(words) for key, words in index.items()})
+                self.nouns = index.get("noun", ())
 
     def annotate(self, texts: Sequence[str]) -> Corpus:
         tokens = tokenize(texts, self.language)
         if not len(tokens.start):
             return _corpus(self.language, texts, tokens, [], tokens.spelling)
         has_space, cuts = np.roll(tokens.gap != Gap.NONE, -1), _passage_starts(tokens)
+        plain = tokens._replace(spellings=list(map(unescaped, tokens.spellings)))
         table = (
-            self._by_network(self.network, tokens, has_space, cuts)
+            self._by_network(self.network, plain, has_space, cuts)
             if self.network
-            else self._by_spacy(tokens, has_space, cuts)
+            else self._by_spacy(plain, has_space, cuts)
         )
+        # Two spellings that differ only in their entities are two forms.
+        table[:, 0] = np.array(list(map(self.nlp.vocab.strings.add, tokens.spellings)), np.uint64)[tokens.spelling]
         keys = reduce(mix, table.view(np.int64).T, np.zeros(len(table), np.int64))
         distinct, first, form = np.unique(keys, return_index=True, return_inverse=True)
         new = [row for row, key in zip(first.tolist(), distinct.tolist(), strict=True) if key not in self.known]
         spellings = [tokens.spellings[number] for number in tokens.spelling[new]]
         self.known.update(zip(keys[new].tolist(), self._forms(spellings, table[new]), strict=True))
-        return _corpus(self.language, texts, tokens, [self.known[key] for key in distinct.tolist()], form)
+        corpus = _corpus(self.language, texts, tokens, [self.known[key] for key in distinct.tolist()], form)
+        return with_main_verbs(corpus) if self.language == "en" else corpus
 
     def _by_network(self, network: Network, tokens: Tokens, has_space: Bools, cuts: Ints) -> Any:
         from spacy.tokens import Doc
@@ -123,7 +136,6 @@ class _Tagger:
         )
         tag = network.tag(words, word, np.searchsorted(cuts, np.arange(len(word)), "right") - 1)
         table = np.zeros((len(word), len(_PREDICTED)), np.uint64)
-        table[:, 0] = words.to_array(_PREDICTED[:1])[word]
         table[:, 1] = np.array([self.nlp.vocab.strings[name] for name in network.tags], np.uint64)[tag]
         return table
 
@@ -143,15 +155,19 @@ class _Tagger:
 
         if not spellings:
             return
-        doc = Doc(self.nlp.vocab, words=spellings).from_array(_PREDICTED[1:], predicted[:, 1:].copy())
+        doc = Doc(self.nlp.vocab, words=list(map(unescaped, spellings))).from_array(
+            _PREDICTED[1:], predicted[:, 1:].copy()
+        )
         for rule in self.rules:
             doc = rule(doc)
-        for token in doc:
-            word = normal_word(token.text, self.language)
+        for spelling, token in zip(spellings, doc, strict=True):
+            word = normal_word(spelling, self.language)
             lemma = word if word.lower() in SKIPPED_WORDS else token.lemma_ or word
+            lemma = normal_word(fold_case(lemma), self.language)
             # As in the paper's NN, a name is a noun; the tag tells them apart.
             pos = token.pos_.lower().replace("propn", "noun") or "x"
-            yield Form(token.text, word, normal_word(lemma.lower(), self.language), token.tag_ or token.pos_, pos)
+            base = fold_case(word) if pos != "noun" and lemma in self.nouns else lemma
+            yield Form(spelling, word, lemma, token.tag_ or token.pos_, pos, base)
 
 
 _tagger = cache(_Tagger)

@@ -10,10 +10,11 @@ import numpy as np
 
 from patternlearn import tuning
 from patternlearn.arrays import Bools, Floats, number_keys
-from patternlearn.corpus.columns import Corpus
+from patternlearn.corpus.columns import NAME_TAGS, Corpus
 from patternlearn.corpus.spans import Spans, runs
 from patternlearn.language.tokenizer import Gap
-from patternlearn.language.words import zipf
+from patternlearn.language.units import Tie
+from patternlearn.language.words import endings, zipf
 from patternlearn.tuning import Bond
 
 _MAX_PHRASE_TOKENS = 7
@@ -33,6 +34,9 @@ class Bonds:
         self.corpus = corpus
         self._layer = layer
         self._use_counts = use_counts
+        self._endings = endings(corpus.language)
+        self._is_inside_a_name = corpus.has(Tie.WELDED) & ~corpus.has(Tie.MARKUP)
+        """The later tokens of `C++` and `node.js`."""
         where = corpus.where
         words = corpus.attribute("word")
         self.zipf = np.array([zipf(word, corpus.language) for word in words.values])[words.of_form][corpus.form]
@@ -58,18 +62,16 @@ class Bonds:
     @cached_property
     def is_name(self) -> Bools:
         """Whether a token has a capital of its own, and not just that of a headline or a sentence's start."""
-        is_own = (
-            self.capital_share > 0.5 if self._use_counts else self.corpus.where(lambda f: f.tag in ("NNP", "PROPN"))
-        )
+        is_own = self.capital_share > 0.5 if self._use_counts else self.corpus.where(lambda f: f.tag in NAME_TAGS)
         return np.asarray(self._is_capital & (is_own | ~self.corpus.opens_sentence & ~self.is_shouted))
 
     @cached_property
     def is_content(self) -> Bools:
         """Words that can end a term. Taggers often take a rare noun for something else."""
-        rare = (self.zipf < tuning.RARE_WORD_ZIPF) & ~self.corpus.where(lambda form: form.word.endswith(("ed", "ly")))
-        return np.asarray(
-            ~self.corpus.is_stop & ~self.is_figure & (self.is_noun | self.is_adjective | self.is_name | rare)
-        )
+        corpus = self.corpus
+        rare = (self.zipf < tuning.RARE_WORD_ZIPF) & ~corpus.where(lambda f: f.word.endswith(self._endings.no_noun))
+        is_word = ~corpus.is_stop & ~self.is_figure & (self.is_noun | self.is_adjective | self.is_name | rare)
+        return np.asarray(is_word | self._is_inside_a_name)
 
     @cached_property
     def strength(self) -> Floats:
@@ -86,7 +88,9 @@ class Bonds:
             bond[words] = (odds / (1 + odds))[words]
         self._join_names(bond, words)
         self._join_over_marks(bond)
-        bond[corpus.opens_sentence] = 0
+        is_markup = corpus.has(Tie.MARKUP)
+        bond[self._is_inside_a_name] = 1
+        bond[corpus.opens_sentence | is_markup | _before(is_markup)] = 0
         return np.append(bond, 0).clip(Bond.WEAKEST, Bond.STRONGEST)
 
     def _collocation(self) -> Floats:
@@ -122,7 +126,7 @@ class Bonds:
             strengths = np.broadcast_to(strength, len(bond))[marks]
             bond[marks], bond[np.flatnonzero(marks[:-1]) + 1] = strengths, strengths[: np.count_nonzero(marks[:-1])]
 
-        is_participle = corpus.where(lambda form: form.word.endswith(("ed", "ing")))
+        is_participle = corpus.where(lambda form: form.word.endswith(self._endings.participle))
         is_modifier = is_participle | (self._is_small & self.is_adjective & (self.zipf > tuning.MODIFIER_ZIPF))
         is_short = corpus.where(lambda form: len(form.word) <= 2) | figure
         over_hyphen = np.full(len(bond), Bond.HYPHEN)

@@ -13,8 +13,13 @@ from patternlearn.arrayfile import Arrays, pack_text, unpack_text
 from patternlearn.arrays import Bools, Ints, Postings, encode, hash_ranges, ints, ranges
 from patternlearn.cache import fingerprint
 from patternlearn.corpus.spans import Spans
+from patternlearn.language.folding import unescaped
 from patternlearn.language.tokenizer import Gap
+from patternlearn.language.units import Tie
 from patternlearn.language.words import SKIPPED_WORDS, stop_words
+
+NAME_TAGS = ("NNP", "PROPN")
+_TOKEN_COLUMNS = ("form", "start", "gap", "ties", "opens_sentence")
 
 
 class Form(NamedTuple):
@@ -25,6 +30,8 @@ class Form(NamedTuple):
     lemma: str
     tag: str
     pos: str
+    base: str
+    """What a term of one word finds it by. That is its lemma, but the noun `lead` does not find `led`."""
 
     @property
     def shape(self) -> str:
@@ -34,6 +41,7 @@ class Form(NamedTuple):
 
 @lru_cache(maxsize=1 << 18)
 def _shape(spelling: str) -> str:
+    spelling = unescaped(spelling)
     if spelling.isascii() and spelling.isalpha() and spelling[1:].islower():
         return "Xx" if spelling[0].isupper() else "x"
     kinds = ("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in spelling)
@@ -80,6 +88,7 @@ class Corpus:
     start: Ints
     """Each token's offset in its document."""
     gap: Ints
+    ties: Ints
     opens_sentence: Bools
     document_bounds: Ints
 
@@ -89,7 +98,8 @@ class Corpus:
     @cached_property
     def fingerprint(self) -> str:
         forms = np.frombuffer("\0".join(chain.from_iterable(self.forms)).encode(errors="replace"), np.uint8)
-        return fingerprint(self.language, forms, self.form, self.gap, self.opens_sentence, self.document_bounds)
+        columns = self.form, self.gap, self.ties, self.opens_sentence, self.document_bounds
+        return fingerprint(self.language, forms, *columns)
 
     @classmethod
     def concatenate(cls, shards: Iterable["Corpus"]) -> Self:
@@ -103,19 +113,13 @@ class Corpus:
             )
             for shard in shards
         ]
-        form, start, gap, opens = (
-            np.concatenate([getattr(part, name) for part in parts])
-            for name in ("form", "start", "gap", "opens_sentence")
-        )
+        columns = {name: np.concatenate([getattr(part, name) for part in parts]) for name in _TOKEN_COLUMNS}
         return cls(
             parts[0].language,
             [text for part in parts for text in part.texts],
             list(numbers),
-            form,
-            start,
-            gap,
-            opens,
-            np.cumsum(np.concatenate([[0], *(np.diff(part.document_bounds) for part in parts)])),
+            **columns,
+            document_bounds=np.cumsum(np.concatenate([[0], *(np.diff(part.document_bounds) for part in parts)])),
         )
 
     def only(self, documents: Sequence[int]) -> "Corpus":
@@ -136,18 +140,14 @@ class Corpus:
         _, tokens = ranges(stretches.start, stretches.end)
         used, form = np.unique(self.form[tokens], return_inverse=True)
         bounds = np.concatenate([[0], np.cumsum(stretches.end - stretches.start)])
-        columns = form.astype(np.int32), self.start[tokens], self.gap[tokens], self.opens_sentence[tokens], bounds
-        return Corpus(self.language, texts, [self.forms[number] for number in used.tolist()], *columns)
+        columns = {name: getattr(self, name)[tokens] for name in _TOKEN_COLUMNS}
+        columns["form"] = form.astype(np.int32)
+        forms = [self.forms[number] for number in used.tolist()]
+        return Corpus(self.language, texts, forms, **columns, document_bounds=bounds)
 
     def to_arrays(self) -> Arrays:
-        return {
-            "forms": pack_text(self.forms),
-            "form": self.form,
-            "start": self.start,
-            "gap": self.gap,
-            "opens_sentence": self.opens_sentence,
-            "document_bounds": self.document_bounds,
-        }
+        columns = {name: getattr(self, name) for name in _TOKEN_COLUMNS}
+        return {"forms": pack_text(self.forms), **columns, "document_bounds": self.document_bounds}
 
     @classmethod
     def from_arrays(cls, language: str, texts: Sequence[str], arrays: Arrays) -> Self:
@@ -159,7 +159,7 @@ class Corpus:
         return {}
 
     def attribute(self, name: str) -> Attribute:
-        """`spelling`, `word`, `lemma`, `tag`, `pos` or `shape`."""
+        """`spelling`, `word`, `lemma`, `base`, `tag`, `pos` or `shape`."""
         if name not in self._attributes:
             self._attributes[name] = Attribute([getattr(form, name) for form in self.forms])
         return self._attributes[name]
@@ -226,9 +226,20 @@ class Corpus:
 
     @cached_property
     def is_stop(self) -> Bools:
-        """Stop words and punctuation."""
+        """Stop words, punctuation and markup."""
         stops = stop_words(self.language)
-        return self.where(lambda form: form.word in stops or not form.word[0].isalnum())
+        return self.where(lambda form: form.word in stops or not form.word[0].isalnum()) | self.has(Tie.MARKUP)
+
+    def has(self, tie: Tie) -> Bools:
+        return np.asarray(self.ties & tie != 0)
+
+    @cached_property
+    def is_welded(self) -> Bools:
+        """For each place between tokens, both ends included, whether it lies inside a unit such as `C++`."""
+        return np.append(self.has(Tie.WELDED), False)
+
+    def keeps_units_whole(self, spans: Spans) -> Bools:
+        return ~self.is_welded[spans.start] & ~self.is_welded[spans.end]
 
     @cached_property
     def is_inner_hyphen(self) -> Bools:
@@ -267,7 +278,8 @@ class Corpus:
         return Spans(first, last + 1)[exact], exact
 
     def spellings(self, spans: Spans) -> list[str]:
-        return [" ".join(self.texts[number][start:end].split()) for number, start, end in self.offsets(spans)]
+        texts = (unescaped(self.texts[number][start:end]) for number, start, end in self.offsets(spans))
+        return [" ".join(text.split()) for text in texts]
 
     def term_keys(self, spans: Spans) -> list[str]:
         words = self.attribute("word")

@@ -13,7 +13,7 @@ from patternlearn.language.pipelines import BLANK_PREFIX, locate_pipeline
 from patternlearn.progress import Progress, silent
 from patternlearn.workers import map_shards
 
-ANNOTATION_VERSION = 1
+ANNOTATION_VERSION = 2
 """Raise this when tokens, tags or sentences change, so that stored shards are made again."""
 
 SHARD_CHARACTERS = 150_000

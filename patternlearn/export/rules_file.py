@@ -13,6 +13,7 @@ from patternlearn.corpus.annotation import language_of
 from patternlearn.errors import InputError
 from patternlearn.extraction.extractor import Extractor
 from patternlearn.language.pipelines import ENGLISH
+from patternlearn.language.stored_keys import current_key
 from patternlearn.language.tokenizer import term_key
 from patternlearn.models.learned import Learned
 from patternlearn.models.priors import Priors, Tally
@@ -152,7 +153,10 @@ class _Reader:
         self.word_lists: defaultdict[str, list[str]] = defaultdict(list)
 
     def _key(self, text: str, notes: dict[str, str]) -> str:
-        if not (key := " ".join(notes.get("key", "").split()) or term_key(text, language_of(self.pipeline))):
+        if not (
+            key := current_key(" ".join(notes.get("key", "").split()), text)
+            or term_key(text, language_of(self.pipeline))
+        ):
             raise ValueError("the term is empty")
         return key
 
@@ -172,7 +176,7 @@ class _Reader:
             case "terms" | "terms of no label":
                 key, label = self._key(text, notes), self._label(name) if section == "terms" else NO_LABEL
                 source = _ORIGIN.validate_python(notes.get("source", "seed"))
-                score, group = _share(notes.get("score", "1")), notes.get("spelling_of", "")
+                score, group = _share(notes.get("score", "1")), current_key(notes.get("spelling_of", ""))
                 rules.put_term(Term(label, key, " ".join(text.split()), int(source != "seed"), score, source, group))
                 if columns := {n.removeprefix(_COLUMN): value for n, value in notes.items() if n.startswith(_COLUMN)}:
                     rules.columns[key] = columns
@@ -183,7 +187,9 @@ class _Reader:
                     self._label(name), pattern, 1, numbers[0], source, numbers[1]
                 )
             case "rejected terms":
-                rules.rejected_terms[self._label(name), self._key(text, notes)] = notes.get("spelling_of", "")
+                rules.rejected_terms[self._label(name), self._key(text, notes)] = current_key(
+                    notes.get("spelling_of", "")
+                )
             case "rejected patterns":
                 rules.rejected_patterns.add((self._label(name), parse_pattern(text)))
             case "wrong boundaries":

@@ -52,7 +52,7 @@ def spans_by_document(corpus: Corpus, claims: Claims, rules: Rules, index: TermI
 
 def _terms_at(spans: Spans, rules: Rules, index: TermIndex) -> list[tuple[str, Mapping[str, str]]]:
     """For each span, the main term and the columns of the term that fits it most closely, whatever found the span."""
-    keys, matches = index.find(rules.terms.keys())
+    keys, matches = index.find(rules.terms.keys(), rules.terms)
     matches = matches.take(np.lexsort((matches.phrase, matches.fit, matches.spans.keys)))
     matches = matches.take(np.flatnonzero(run_starts(matches.spans.keys)))
     described = [(rules.main_term(rules.terms[key]).text, rules.columns_of(rules.terms[key])) for key in keys]

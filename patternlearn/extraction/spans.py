@@ -76,7 +76,7 @@ def item_spans(snapshot: Snapshot, item: Item) -> Spans:
     if item.kind == "pattern":
         matching = whole.cache.get(Matching, whole.plain_matcher, whole.labelling, snapshot.settings.common_words)
         return matching.pattern_spans(parse_pattern(item.content), item.label)
-    return label_terms(whole.term_index, decided(snapshot.rules, [item], "accept")).spans_of(item.content)
+    return label_terms(whole.term_index, decided(snapshot.rules, [item], "accept")).spans_of(item.key)
 
 
 def term_uses(snapshot: Snapshot) -> Counter[str]:

@@ -2,6 +2,9 @@
 
 import math
 from functools import cache
+from typing import NamedTuple
+
+from patternlearn.language.folding import fold_case
 
 # Function words only. spaCy's list holds `take`, `give` and `put`, which make the paper's best patterns.
 _ENGLISH_STOP_WORDS = """
@@ -27,6 +30,19 @@ ABBREVIATIONS = frozenset(
 )
 """A full stop after one of these does not end the sentence."""
 
+_WITH_DOTLESS_I = ("tr",)
+
+
+class Endings(NamedTuple):
+    """Of kinds of word that a tagger may mistake."""
+
+    no_noun: tuple[str, ...] = ()
+    participle: tuple[str, ...] = ()
+
+
+def endings(language: str) -> Endings:
+    return Endings(no_noun=("ed", "ly"), participle=("ed", "ing")) if language == "en" else Endings()
+
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
@@ -34,7 +50,8 @@ def stop_words(language: str) -> frozenset[str]:
         return frozenset(_ENGLISH_STOP_WORDS.split())
     from spacy.util import get_lang_class
 
-    return frozenset(get_lang_class(language).Defaults.stop_words)
+    # spaCy lists an elided word with its apostrophe (`l'`, `qu'`), which for us is a token of its own.
+    return frozenset(fold_case(word).rstrip("'’") for word in get_lang_class(language).Defaults.stop_words)
 
 
 @cache
@@ -42,7 +59,16 @@ def general_frequencies(language: str) -> dict[str, float]:
     """Each word's share of general text, the most frequent first. Empty for a language that wordfreq lacks."""
     import wordfreq
 
-    return wordfreq.get_frequency_dict(language) if language in wordfreq.available_languages() else {}
+    if language not in wordfreq.available_languages():
+        return {}
+    shares: dict[str, float] = wordfreq.get_frequency_dict(language)
+    if language not in _WITH_DOTLESS_I:
+        return shares
+    # wordfreq folds case as we do, but for that letter.
+    folded: dict[str, float] = {}
+    for word, share in shares.items():
+        folded.setdefault(fold_case(word), share)
+    return folded
 
 
 @cache
@@ -52,4 +78,4 @@ def common_words(language: str, size: int) -> frozenset[str]:
 
 def zipf(word: str, language: str) -> float:
     """log10 of a word's uses in a billion words of general text: 7 for `the`, 3 for `aspirin`, 0 if unknown."""
-    return math.log10(general_frequencies(language).get(word.lower(), 1e-9)) + 9
+    return math.log10(general_frequencies(language).get(fold_case(word), 1e-9)) + 9

@@ -30,6 +30,7 @@ from patternlearn.corpus.columns import Corpus, Form, Lookup
 from patternlearn.corpus.layers import Layers
 from patternlearn.corpus.spans import Spans
 from patternlearn.language.tokenizer import Gap
+from patternlearn.language.units import Tie
 from patternlearn.language.words import general_frequencies
 
 MAX_TOKENS = 7
@@ -66,7 +67,12 @@ def possible_spans_in_batches(corpus: Corpus) -> Iterator[Spans]:
     blocks |= corpus.where(lambda form: form.word in ',;:"!?') & ~np.roll(glued, -1)
     closes = ~corpus.is_stop | glued & corpus.where(lambda form: form.word in (".", ")", "+"))
     closes |= corpus.where(lambda form: form.word == "'s")
-    is_stop_word, openings = corpus.is_stop & ~mark, np.flatnonzero(~corpus.is_stop)
+    is_markup, follows_weld, precedes_weld = corpus.has(Tie.MARKUP), corpus.is_welded[:-1], corpus.is_welded[1:]
+    blocks |= is_markup
+    # A unit such as `.NET` or `C#` may begin or end with anything.
+    closes = (closes | follows_weld) & ~precedes_weld & ~is_markup
+    openings = np.flatnonzero((~corpus.is_stop | precedes_weld) & ~follows_weld & ~is_markup)
+    is_stop_word = corpus.is_stop & ~mark
     for batch in batches(len(openings)):
         start, found = openings[batch], []
         stops = np.zeros(len(start), int)

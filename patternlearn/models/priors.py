@@ -10,6 +10,7 @@ from patternlearn.arrayfile import Arrays, pack_text, unpack_text
 from patternlearn.arrays import Bools, Ints, find_sorted, hash_ranges, ints
 from patternlearn.corpus.gold import Gold
 from patternlearn.corpus.spans import Spans
+from patternlearn.language.stored_keys import current_key
 from patternlearn.models.cues import Cues, combined, stable_hashes
 
 _FOLDS = 5
@@ -41,9 +42,10 @@ class Tally:
 
     @cached_property
     def _index(self) -> tuple[Ints, Ints]:
-        sizes = ints(key.count(" ") + 1 for key in self.keys)
+        keys = list(map(current_key, self.keys))
+        sizes = ints(key.count(" ") + 1 for key in keys)
         ends = np.cumsum(sizes)
-        hashes = hash_ranges(stable_hashes(" ".join(self.keys).split()), ends - sizes, ends)
+        hashes = hash_ranges(stable_hashes(" ".join(keys).split()), ends - sizes, ends)
         order = np.argsort(hashes)
         return hashes[order], np.concatenate([self.counts[order], np.zeros((1, self.counts.shape[1]), np.int32)])
 

@@ -48,6 +48,7 @@ def echoes(corpus: Corpus, spans: Spans, label: Ints) -> Iterator[tuple[Part, In
         alike = hash_ranges(spelling, same.start, same.end) == keys[source]
         alike &= places[same.end - 1] >> 32 == places[start] >> 32
         alike &= (start != pieces.start[source]) | (part == "abbreviation")
+        alike &= corpus.keeps_units_whole(same)
         yield part, rows[source[alike]], same[alike]
 
 

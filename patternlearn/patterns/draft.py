@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
+from patternlearn.language.stored_keys import current_key
 from patternlearn.patterns.items import Item
 from patternlearn.patterns.language import Rename
 from patternlearn.patterns.parser import parse_pattern
@@ -97,10 +98,10 @@ class Draft:
 
     def _accept_term(self, item: Item, source: Origin, round: int) -> None:
         """Its other spellings come with it, unless they have been decided for themselves."""
-        label, key, known = item.label, item.content, self.terms.get(item.content)
+        label, key, known = item.label, item.key, self.terms.get(item.key)
         if source == "auto" and (self._is_refused(label, key) or (known and not known.is_guess)):
             return
-        spellings = {other: text for other, text in item.evidence.get("spellings", []) if other not in self.terms}
+        spellings = {other: text for other, text in item.spellings.items() if other not in self.terms}
         spellings |= {spelling.key: spelling.text for spelling in self._spellings_of(key)}
         if (label, key) in self.rejected_terms:
             self.rejected_terms = {
@@ -110,14 +111,14 @@ class Draft:
         stays_a_seed = known and known.source == "seed" and known.label == label
         if not stays_a_seed:
             self.put_term(term)
-        if columns := self.columns.get(item.evidence.get("spells", "")):
+        if columns := self.columns.get(current_key(item.evidence.get("spells", ""))):
             self.columns.setdefault(key, columns)
         for other, text in spellings.items():
             if not self._is_refused(label, other):
                 self.put_term(term._replace(key=other, text=text, group=key))
 
     def _refuse_term(self, item: Item, verdict: Verdict) -> None:
-        label, key, known = item.label, item.content, self.terms.get(item.content)
+        label, key, known = item.label, item.key, self.terms.get(item.key)
         if known and (known.label == label or verdict == "wrong-boundary"):
             self._remove_term(key)
         if verdict == "wrong-boundary":
@@ -126,7 +127,7 @@ class Draft:
             return
         self.dropped_terms.discard(key)
         self.rejected_terms[label, key] = ""
-        for other, _ in item.evidence.get("spellings", []):
+        for other in item.spellings:
             spelling = self.terms.get(other)
             if spelling and spelling.is_guess and spelling.label == label:
                 self._remove_term(other)
@@ -143,7 +144,7 @@ class Draft:
             key = item.label, parse_pattern(item.content)
             if key in self.patterns and self.patterns[key].is_guess:
                 del self.patterns[key]
-        elif (term := self.terms.get(item.content)) and term.label == item.label and (term.is_guess or term.group):
+        elif (term := self.terms.get(item.key)) and term.label == item.label and (term.is_guess or term.group):
             self._remove_term(term.key)
 
     def _decide_pattern(self, item: Item, verdict: Verdict, source: Origin, round: int) -> None:

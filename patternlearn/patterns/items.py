@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypedDict
 
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.spans import Spans
+from patternlearn.language.stored_keys import current_key
 from patternlearn.patterns.language import Rename
 from patternlearn.patterns.parser import parse_pattern
 
@@ -77,6 +78,16 @@ class Item:
         """The same for the same kind, label and content, in any round and any project."""
         digest = hashlib.sha256(f"{self.label}\0{self.content}".encode()).hexdigest()
         return f"{self.kind[0]}-{digest[:12]}"
+
+    @property
+    def key(self) -> str:
+        """A term's key of today. Its `content` stays as it was stored, since its id comes from that."""
+        return current_key(self.content, self.text)
+
+    @property
+    def spellings(self) -> dict[str, str]:
+        """By key, the text of each other spelling that is decided with a term."""
+        return {current_key(key, text): text for key, text in self.evidence.get("spellings", [])}
 
     @property
     def identity(self) -> tuple[ItemKind, str, str]:

@@ -74,7 +74,7 @@ class Labelling:
 
 def label_terms(index: TermIndex, rules: Rules) -> Labelling:
     """A guess may take in a person's term whole, and otherwise gives way to it."""
-    keys, matches = index.find(rules.keys())
+    keys, matches = index.find(rules.keys(), rules.terms)
     terms = [rules.terms.get(key) for key in keys]
     label_of, is_guess = _label_numbers(rules.labels, terms), _are_guesses(terms)
 

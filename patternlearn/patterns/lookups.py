@@ -1,7 +1,7 @@
 """Where the terms of a lexicon occur in a corpus."""
 
 import threading
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,8 @@ import numpy as np
 from patternlearn.arrays import ints
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.phrases import PhraseFinder, PhraseMatches, PhraseTrie
+from patternlearn.patterns.as_written import as_written
+from patternlearn.patterns.rules import Term
 
 
 class Occurrences(NamedTuple):
@@ -32,7 +34,8 @@ class TermIndex:
         if prepared:
             self._look_up(prepared)
 
-    def find(self, keys: Set[str]) -> Occurrences:
+    def find(self, keys: Set[str], terms: Mapping[str, Term]) -> Occurrences:
+        """Of these keys. Those among `terms` must also fit the way in which they are written."""
         with self._lock:
             if new := keys - self._asked:
                 self._look_up(PhraseTrie(sorted(new)))
@@ -40,7 +43,10 @@ class TermIndex:
         wanted = sorted(key for key in present if key in keys)
         numbers = {key: number for number, key in enumerate(wanted)}
         phrase = ints(numbers.get(key, -1) for key in present)[matches.phrase]
-        return Occurrences(wanted, matches._replace(phrase=phrase).take(np.flatnonzero(phrase >= 0)))
+        matches = matches._replace(phrase=phrase).take(np.flatnonzero(phrase >= 0))
+        return Occurrences(
+            wanted, as_written(self.corpus, matches, [terms[key].text if key in terms else "" for key in wanted])
+        )
 
     def _look_up(self, trie: PhraseTrie) -> None:
         found = self._finder.find(trie)

@@ -11,6 +11,7 @@ from patternlearn.arrays import Bools, Ints, Postings, ints, join
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.layers import Layers
 from patternlearn.corpus.spans import Spans, runs
+from patternlearn.language.folding import fold_case
 from patternlearn.language.tokenizer import normal_word
 from patternlearn.patterns.language import Constraint, Element, Pattern
 
@@ -112,7 +113,8 @@ class Matcher:
             if elements[number].repeat == "?":
                 # Or each optional element in a row could double the rows.
                 state = np.unique(state, axis=1)
-        return Spans(state[2], state[3]).distinct()
+        spans = Spans(state[2], state[3]).distinct()
+        return spans[self.corpus.keeps_units_whole(spans)]
 
     def step(self, element: Element, places: Ints, direction: int) -> tuple[Ints, Ints]:
         """Which places have the element next to them within their sentence, and the places on its far side."""
@@ -181,9 +183,9 @@ class Matcher:
         kind, value = constraint
         kind = "word" if kind == "head" else kind
         if kind in ("prefix", "suffix"):
-            return self.corpus.attribute("word").with_affix(value.lower(), at_end=kind == "suffix")
+            return self.corpus.attribute("word").with_affix(fold_case(value), at_end=kind == "suffix")
         if kind in ("word", "lemma"):
-            value = normal_word(value if kind == "word" else value.lower(), self.corpus.language)
+            value = normal_word(value if kind == "word" else fold_case(value), self.corpus.language)
         attribute = self.corpus.attribute(kind)
         same: Bools = attribute.of_form == attribute.numbers.get(value, -1)
         return same

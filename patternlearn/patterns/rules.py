@@ -125,7 +125,7 @@ class Rules:
         """The item, if it is accepted under its label."""
         if item.kind == "pattern":
             return self.patterns.get((item.label, parse_pattern(item.content)))
-        term = self.terms.get(item.content)
+        term = self.terms.get(item.key)
         return term if term and term.label == item.label else None
 
     def verdict(self, item: Item) -> str | None:
@@ -134,8 +134,8 @@ class Rules:
             return "accept"
         if item.kind == "pattern":
             return "reject" if (item.label, parse_pattern(item.content)) in self.rejected_patterns else None
-        if item.content in self.terms:
+        if item.key in self.terms:
             return "relabel"
-        if item.content in self.dropped_terms:
+        if item.key in self.dropped_terms:
             return "wrong-boundary"
-        return "reject" if (item.label, item.content) in self.rejected_terms else None
+        return "reject" if (item.label, item.key) in self.rejected_terms else None

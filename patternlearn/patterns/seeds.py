@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from patternlearn.errors import InputError
+from patternlearn.language.acronyms import keeps_its_case
 from patternlearn.language.tokenizer import term_key
 from patternlearn.patterns.rules import NO_LABEL, Rules, Term
 
@@ -36,7 +37,10 @@ def settle_seeds(
     for label, text in seeds:
         label = " ".join(label.split())
         if key := term_key(text, language):
-            given[key].setdefault(labels.setdefault(label.casefold(), label), " ".join(text.split()))
+            texts, label = given[key], labels.setdefault(label.casefold(), label)
+            # Given both as `MAP` and as `map`, it is found in any case.
+            if label not in texts or keeps_its_case(texts[label], language):
+                texts[label] = " ".join(text.split())
     check_label_limits(labels)
     settled, warnings = [], []
     for key, texts in given.items():

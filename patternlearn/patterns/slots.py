@@ -31,7 +31,7 @@ class Slots:
 
     @classmethod
     def of_words(cls, corpus: Corpus) -> Self:
-        positions = np.flatnonzero(~corpus.is_stop & corpus.is_evidence)
+        positions = np.flatnonzero(~corpus.is_stop & corpus.is_evidence & corpus.keeps_units_whole(corpus.tokens))
         targets = [element("pos", pos) for pos in corpus.attribute("pos").values]
         return cls._numbered(corpus, Spans(positions, positions + 1), targets, corpus.lookup("pos")[positions])
 
@@ -39,7 +39,7 @@ class Slots:
     def of_layer(cls, layers: Layers, name: str, limit: int | None = None) -> Self:
         """With a limit, the spans of every second, third or later sentence, so that they number about that or fewer."""
         corpus, spans = layers.corpus, layers[name]
-        spans = spans[corpus.is_evidence[spans.start]]
+        spans = spans[corpus.is_evidence[spans.start] & corpus.keeps_units_whole(spans)]
         stride = len(spans) // limit + 1 if limit else 1
         spans = spans[corpus.sentence[spans.start] % stride == 0]
         slots = cls._numbered(corpus, spans, [element("layer", name)], np.zeros(len(spans), np.int8))

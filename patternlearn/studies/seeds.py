@@ -1,6 +1,6 @@
 """How often seeds occur, and which near spellings the text has."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,8 @@ from patternlearn.corpus.documents import Document
 from patternlearn.corpus.phrases import PhraseFinder, PhraseTrie
 from patternlearn.corpus.shards import split_into_shards
 from patternlearn.errors import InputError
+from patternlearn.language.acronyms import keeps_its_case
+from patternlearn.patterns.as_written import as_written
 from patternlearn.patterns.rules import NO_LABEL
 from patternlearn.patterns.seeds import KeyedSeed
 from patternlearn.snapshot import Snapshot
@@ -35,11 +37,11 @@ class SeedHits(NamedTuple):
         )
 
 
-def count_hits(corpus: Corpus, keys: Sequence[str]) -> list[int]:
-    """How often each of some distinct terms occurs."""
-    found = PhraseFinder(corpus, fuzzy=False).find(PhraseTrie(keys))
-    hits: list[int] = np.bincount(found.phrase, minlength=len(keys)).tolist()
-    return hits
+def count_hits(corpus: Corpus, texts: Mapping[str, str]) -> dict[str, int]:
+    """How often some terms occur. Each is given as it is written, by its key."""
+    found = PhraseFinder(corpus, fuzzy=False).find(PhraseTrie(list(texts)))
+    counts = np.bincount(as_written(corpus, found, list(texts.values())).phrase, minlength=len(texts))
+    return dict(zip(texts, counts.tolist(), strict=True))
 
 
 def seed_hits(corpus: Corpus, seeds: Sequence[KeyedSeed]) -> list[SeedHits]:
@@ -58,11 +60,16 @@ def seed_hits(corpus: Corpus, seeds: Sequence[KeyedSeed]) -> list[SeedHits]:
         ]
 
     near = {seed.key: variants(seed.key) for seed in seeds[:_SUGGESTED_FOR]}
-    keys = list({*(seed.key for seed in seeds), *(key for keys in near.values() for key in keys)})
-    hits = dict(zip(keys, count_hits(corpus, keys), strict=True))
+    hits = count_hits(corpus, {seed.key: seed.text for seed in seeds})
+    # An acronym that keeps its case has the ordinary word as a near spelling.
+    for seed in seeds[:_SUGGESTED_FOR]:
+        near[seed.key] += [seed.key] if keeps_its_case(seed.text, corpus.language) and not hits[seed.key] else []
+    near_hits = count_hits(corpus, {key: key for keys in near.values() for key in keys})
 
     def commonest(keys: list[str]) -> list[tuple[str, int]]:
-        return sorted(((key, hits[key]) for key in keys if hits[key]), key=lambda pair: -pair[1])[:_NEAR_SHOWN]
+        return sorted(((key, near_hits[key]) for key in keys if near_hits[key]), key=lambda pair: -pair[1])[
+            :_NEAR_SHOWN
+        ]
 
     return [SeedHits(seed.label, seed.text, hits[seed.key], commonest(near.get(seed.key, []))) for seed in seeds]
 

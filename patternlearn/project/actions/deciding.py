@@ -93,9 +93,9 @@ def _with_spellings(item: Item, rules: Rules, language: str) -> Item:
     """A term with the spellings that go with it in the lexicon, and with its inflections that were only guessed."""
     if item.kind == "pattern":
         return item
-    inflected = (rules.terms.get(key) for key in inflections(item.content, language))
+    inflected = (rules.terms.get(key) for key in inflections(item.key, language))
     others = [term for term in inflected if term and term.is_guess and term.label == item.label]
-    others += rules.spellings.get(item.content, []) if rules.known(item) else []
+    others += rules.spellings.get(item.key, []) if rules.known(item) else []
     spellings = dict(item.evidence.get("spellings", [])) | {term.key: term.text for term in others}
     return replace(item, evidence=item.evidence | {"spellings": list(spellings.items())})
 

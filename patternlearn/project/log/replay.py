@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from patternlearn.language.stored_keys import current_key
 from patternlearn.patterns.draft import Draft
 from patternlearn.patterns.items import Item
 from patternlearn.patterns.language import Rename
@@ -60,11 +61,11 @@ class Replay:
             case changes.Configured():
                 self._configure(change)
             case changes.BackgroundGiven():
-                self._background = change.counts
+                self._background = {current_key(word): count for word, count in change.counts.items()}
             case changes.Seeded():
                 self._seed(change, rename)
             case changes.WordListGiven():
-                self._draft.word_lists[change.name] = change.keys
+                self._draft.word_lists[change.name] = list(dict.fromkeys(map(current_key, change.keys)))
             case changes.Renamed():
                 self._rename(*names_before.renaming(change, event))
             case changes.StepTaken():
@@ -98,9 +99,9 @@ class Replay:
 
     def _seed(self, change: changes.Seeded, rename: Rename) -> None:
         today = {label: rename(label) or "" for label in change.label_names}
-        self._draft.add_seeds(Term(today[label], key, text) for label, key, text in change.terms)
+        self._draft.add_seeds(Term(today[label], current_key(key, text), text) for label, key, text in change.terms)
         # Of two rows that list one term, the first counts.
-        self._draft.columns |= {key: row for row, keys in reversed(change.columns) for key in keys}
+        self._draft.columns |= {current_key(key): row for row, keys in reversed(change.columns) for key in keys}
 
     def _rename(self, old: str | None, new: str | None) -> None:
         def rename(name: str) -> str | None:
