@@ -3,7 +3,7 @@
 import streamlit as st
 
 from patternlearn.ui.common.session import run_page, show_error
-from patternlearn.ui.hosting.server import guards
+from patternlearn.ui.hosting.server import guards, opening_a_browser
 
 PAGES = [
     "start",
@@ -27,4 +27,4 @@ def main() -> None:
 
 
 # With a function as the entry point, a deep link cannot run a page without `main`.
-app = st.App(main, middleware=guards(), on_script_error=show_error)
+app = st.App(main, lifespan=opening_a_browser, middleware=guards(), on_script_error=show_error)

@@ -10,7 +10,6 @@ import pytest
 import typer.main
 
 from patternlearn import Settings, cli
-from patternlearn.language import pipelines
 
 DOCS = Path(__file__).parent.parent / "docs"
 
@@ -146,19 +145,6 @@ def test_induce_and_evaluate(run):
     assert "Patterns accepted: 1." in run("induce", "p")[2]
     rows = run("evaluate", "p", "test.conll")[1].splitlines()
     assert (rows[1], rows[3]) == ("exact,(all),100.0,50.0,66.7,2,1,0.0,0", "token,(all),100.0,33.3,50.0,3,1,0.0,0")
-
-
-def test_a_first_run_offline_says_what_to_download_and_makes_nothing(run, monkeypatch, tmp_path):
-    async def offline(target):
-        raise OSError("no network")
-
-    monkeypatch.setenv("PATTERNLEARN_MODELS", str(tmp_path / "models"))
-    monkeypatch.setattr(pipelines, "_unpack_package", offline)
-    monkeypatch.setattr(pipelines, "find_spec", lambda name: None)
-    message = run("sample", "p", "animals")[0]
-    assert "spacy-model-en_core_web_sm 3.8.0 from conda-forge" in message
-    assert str(tmp_path / "models") in message
-    assert not Path("p").exists()
 
 
 def test_compare_export_and_import(run):

@@ -1,9 +1,13 @@
+import json
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
 
+import pytest
 from hatchling.builders.wheel import WheelBuilder
+from helpers import found_in
 
 from patternlearn.locations import SITE
 
@@ -20,8 +24,34 @@ print(AppTest.from_file(SITE / "pages/start.py", default_timeout=60).run().butto
 """
 
 
-def test_the_wheel_holds_the_app_and_the_samples(tmp_path):
-    (wheel,) = WheelBuilder(str(SITE)).build(directory=str(tmp_path), versions=["standard"])
+LOAD = """
+import json, spacy, patternlearn
+print(patternlearn.__file__)
+print(json.dumps([[entity.text, entity.label_] for entity in spacy.load("pipeline")(input()).ents]))
+"""
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    (path,) = WheelBuilder(str(SITE)).build(directory=str(tmp_path_factory.mktemp("wheel")), versions=["standard"])
+    return path
+
+
+def test_an_exported_pipeline_loads_where_only_the_wheel_is_installed(wheel, learned, tmp_path):
+    uv = os.environ.get("UV") or shutil.which("uv")
+    if not uv:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("uv is not on the PATH.")
+    learned.export(tmp_path / "pipeline", "spacy")
+    subprocess.run([uv, "venv", "--quiet", "--python", sys.executable, "clean"], cwd=tmp_path, check=True)
+    subprocess.run([uv, "pip", "install", "--quiet", "--python", "clean", wheel], cwd=tmp_path, check=True)
+    text = learned.text(0)
+    load = [tmp_path / "clean" / "bin" / "python", "-I", "-c", LOAD]
+    source, found = subprocess.check_output(load, cwd=tmp_path, input=text, text=True).splitlines()
+    assert source.startswith(str(tmp_path / "clean"))
+    assert list(map(tuple, json.loads(found))) == found_in(learned, text) != []
+
+
+def test_the_wheel_holds_the_app_and_the_samples(wheel, tmp_path):
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path)
     environment = os.environ | {"PATTERNLEARN_HOME": str(tmp_path / "home")}

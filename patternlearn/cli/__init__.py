@@ -1,5 +1,8 @@
 """The command line. Each command opens a project, calls it and prints. Heavy imports wait until they are needed."""
 
+import io
+import os
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -7,8 +10,11 @@ from typing import Annotated
 import typer
 
 from patternlearn import InputError
-from patternlearn.api.runtime import collect_rarely
+from patternlearn.api.runtime import collect_rarely, is_out_of_room, write_problem
 from patternlearn.cli import curation, results, setup
+
+_KILLED = 128
+"""A shell reports this plus the signal's number."""
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
@@ -49,10 +55,24 @@ def open_app(
 
 
 def main() -> None:
+    if isinstance(sys.stdout.buffer, io.RawIOBase):
+        # With PYTHONUNBUFFERED, a write that only partly fits on the disk would pass for a whole one.
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(sys.stdout.buffer), line_buffering=True)
     # Results are UTF-8 on every system, with the line ends that their format has.
     sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
     collect_rarely()
+    # So that drafts and a classroom are cleared away after a plain `kill` too.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_KILLED + number))
     try:
-        app(prog_name="patternlearn")
+        try:
+            app(prog_name="patternlearn")
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        if not is_out_of_room(error) and not isinstance(error, BrokenPipeError):
+            raise
+        # Or Python would try to write the rest as it exits, and fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(f"Error: Cannot write the output: {write_problem(error)}" if is_out_of_room(error) else 1)
     except InputError as error:
         sys.exit(f"Error: {error} {error.for_commands}".rstrip())

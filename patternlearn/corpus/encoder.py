@@ -14,6 +14,7 @@ from patternlearn.arrayfile import pack_text, unpack_text
 from patternlearn.arrays import Floats
 from patternlearn.cache import Cache
 from patternlearn.errors import InputError
+from patternlearn.language import downloads
 from patternlearn.language.pipelines import HOST_VARIABLE, models_folder
 from patternlearn.progress import Progress, silent
 
@@ -21,6 +22,7 @@ DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230ab
 NO_ENCODER = "none"
 
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+_WITHOUT = f"To work without one, change the setting encoder to {NO_ENCODER}, or choose the preset paper."
 _MAX_PIECES = 32
 _TEXTS_A_TASK = 250
 _MOST_PASSING = 100_000
@@ -35,22 +37,34 @@ def locate_encoder(name: str, progress: Progress = silent, *, may_download: bool
             raise InputError(f"The encoder's folder {name} has no {missing[0]}.")
         return [Path(name) / file for file in _FILES]
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub.errors import HFValidationError
 
     model, _, revision = name.partition("@")
     try:
         stored = [try_to_load_from_cache(model, file, revision=revision or None) for file in _FILES]
-        if all(isinstance(path, str) for path in stored):
-            return [Path(str(path)) for path in stored]
-        if may_download or name == DEFAULT_ENCODER:
-            progress("Downloading the encoder", 0, 1)
-            return [Path(hf_hub_download(model, file, revision=revision or None)) for file in _FILES]
-    except (OSError, ValueError) as error:
+    except HFValidationError:
+        raise InputError(f"The encoder {name} is no folder, and no name such as OWNER/MODEL. {_WITHOUT}") from None
+    if all(isinstance(path, str) for path in stored):
+        return [Path(str(path)) for path in stored]
+    if not may_download and name != DEFAULT_ENCODER:
         raise InputError(
-            f"Could not download the encoder {model} ({type(error).__name__}). Connect to the internet once, or put "
-            f"its {' and '.join(_FILES)} in a folder and name that as the encoder, or use the encoder {NO_ENCODER}."
-        ) from error
-    raise InputError(f"This project uses the encoder {name}. To download it, run `patternlearn fetch {name}`.")
+            f"The encoder {name} is not on this machine. Check its name. {_WITHOUT}",
+            for_commands=f"To download it, run `patternlearn fetch {name}`.",
+        )
+    progress("Downloading the encoder", 0, 1)
+    return _download(model, revision or None)
+
+
+def _download(model: str, revision: str | None) -> list[Path]:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+    by_hand = f"Or put its {' and '.join(_FILES)} in a folder, and name that as the encoder."
+    with downloads.downloading(f"the encoder {model}", otherwise=_WITHOUT, for_commands=by_hand):
+        # The download itself would try again for minutes, and then hide the cause.
+        for file in _FILES:
+            get_hf_file_metadata(hf_hub_url(model, file, revision=revision), timeout=downloads.SILENT_SECONDS)
+        return [Path(hf_hub_download(model, file, revision=revision)) for file in _FILES]
 
 
 class _Encoder:

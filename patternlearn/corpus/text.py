@@ -109,7 +109,9 @@ class Text:
             position: str(document.id) for position, document in self.documents.items() if str(document.id) in wanted
         }
         if missing := wanted.keys() - found.values():
-            raise InputError(f"No document has the id {min(missing)!r}. Take ids from `patternlearn extract`.")
+            raise InputError(
+                f"No document has the id {min(missing)!r}.", for_commands="Take ids from `patternlearn extract`."
+            )
         return list(found)
 
     @property

@@ -43,22 +43,17 @@ def save_csv(path: Path, header: Sequence[str], rows: Rows) -> None:
 
 
 def save_xlsx(path: Path, header: Sequence[str], rows: Rows) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell, WriteOnlyCell
+    from xlsxwriter import Workbook
 
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("Lexicon")
-    sheet.freeze_panes = "A2"
-
-    def text_cell(text: str) -> Cell:
-        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", text))
-        # Left alone, openpyxl stores text that begins with `=` as a formula.
-        cell.data_type = "s"
-        return cell
-
-    for row in (header, *rows):
-        sheet.append([text_cell(value) if isinstance(value, str) else value for value in row])
-    book.save(path)
+    with Workbook(content := io.BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet("Lexicon")
+        sheet.freeze_panes(1, 0)
+        for row, cells in enumerate((header, *rows)):
+            for column, value in enumerate(cells):
+                # Left to choose, it would make formulas and links of some texts.
+                write = sheet.write_string if isinstance(value, str) and value else sheet.write
+                write(row, column, value)
+    path.write_bytes(content.getvalue())
 
 
 def json_line(record: Mapping[str, object]) -> str:

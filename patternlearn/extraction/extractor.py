@@ -11,7 +11,7 @@ from patternlearn import tuning
 from patternlearn.arrays import ints
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document
-from patternlearn.corpus.encoder import Embeddings
+from patternlearn.corpus.encoder import NO_ENCODER, Embeddings
 from patternlearn.corpus.layers import BUILT_IN, Layers, given_layers
 from patternlearn.corpus.marks import Place
 from patternlearn.corpus.phrases import PhraseTrie
@@ -58,7 +58,9 @@ class Extractor:
     @classmethod
     def of(cls, snapshot: Snapshot, *, rules_only: bool = False) -> Self:
         settings, learned = snapshot.settings, snapshot.load_learned()
-        learned = learned.without_weights if rules_only else learned
+        # Weights that were learned with an encoder cannot do without it.
+        lacks_encoder = learned.span_model and settings.encoder == NO_ENCODER != learned.span_model.encoder
+        learned = learned.without_weights if rules_only or lacks_encoder else learned
         return cls(snapshot.rules, learned, settings, settings.fuzzy, settings.common_words, snapshot.text.pipeline)
 
     def seeds_only(self) -> Self:

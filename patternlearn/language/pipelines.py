@@ -1,16 +1,16 @@
 """Finding a spaCy pipeline, and fetching the English one on first use."""
 
-import asyncio
+import hashlib
 import os
-import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from patternlearn.drafts import draft_beside
 from patternlearn.errors import InputError
+from patternlearn.language import downloads
 from patternlearn.progress import Progress, silent
 
 ENGLISH = "en_core_web_sm"
@@ -19,8 +19,9 @@ BLANK_PREFIX = "blank:"
 HOST_VARIABLE = "PATTERNLEARN_HOST"
 """Set while the app serves others."""
 _VERSION = "3.8.0"
-_PACKAGE = f"spacy-model-{ENGLISH}"
-_SHA256 = bytes.fromhex("27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121")
+_CHANNEL = "conda-forge"
+_PACKAGE = f"spacy-model-{ENGLISH}-{_VERSION}-pyhd8ed1ab_0.conda"
+_SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
 
 
 def models_folder() -> Path:
@@ -46,32 +47,28 @@ def locate_pipeline(name: str, progress: Progress = silent) -> str:
     folder = models_folder() / f"{ENGLISH}-{_VERSION}"
     if not folder.exists():
         progress("Downloading the English tagger (13 MB)", 0, 1)
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{folder}.lock"):
-            if not folder.exists():
-                _download(folder)
+        _download(folder)
         progress("Downloading the English tagger (13 MB)", 1, 1)
     return str(folder)
 
 
 def _download(folder: Path) -> None:
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        try:
-            # In a thread of its own, since a notebook already runs an event loop in this one.
-            with ThreadPoolExecutor() as thread:
-                thread.submit(asyncio.run, _unpack_package(Path(scratch))).result()
-        except Exception as error:  # rattler's errors have no common base
-            raise InputError(
-                f"Could not download the English tagger ({error}). Connect to the internet once, or get "
-                f"{_PACKAGE} {_VERSION} from conda-forge and copy its folder {folder.name} into {folder.parent}."
-            ) from error
-        (Path(scratch) / "site-packages" / ENGLISH / folder.name).rename(folder)
+    import httpx2
+    from rattler import Channel, package_streaming
 
-
-async def _unpack_package(target: Path) -> None:
-    from rattler import Client, Gateway, package_streaming
-
-    gateway = Gateway(cache_dir=target / "channel")
-    found = await gateway.query(["conda-forge"], ["noarch"], [f"{_PACKAGE} =={_VERSION}"], recursive=False)
-    (url,) = {record.url for record in found[0] if record.sha256 == _SHA256}
-    await package_streaming.download_and_extract(Client(), url, target, _SHA256)
+    by_hand = f"Or get {_PACKAGE} from conda-forge, and copy its folder {folder.name} into {folder.parent}."
+    without = f"The language {BLANK_PREFIX}en works without it, and without tags."
+    with downloads.downloading("the English tagger", otherwise=without, for_commands=by_hand):
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"), draft_beside(folder) as draft:
+            if folder.exists():
+                return
+            address = f"{Channel(_CHANNEL).base_url}noarch/{_PACKAGE}"
+            content = (
+                httpx2.get(address, follow_redirects=True, timeout=downloads.SILENT_SECONDS).raise_for_status().content
+            )
+            if hashlib.sha256(content).hexdigest() != _SHA256:
+                raise InputError("The English tagger arrived damaged, or a proxy sent something else. Try again.")
+            (package := draft.with_name(_PACKAGE)).write_bytes(content)
+            package_streaming.extract(package, draft)
+            (draft / "site-packages" / ENGLISH / folder.name).rename(folder)

@@ -10,9 +10,10 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -28,6 +29,8 @@ STUDIES = ("compare", "simulate")
 """These change no rule, so they run beside curation, each as a job of its own."""
 
 _SECONDS_TO_START = 30
+_TRIES, _SECONDS_BETWEEN_TRIES = 100, 0.02
+Result = TypeVar("Result")
 
 
 class Status(NamedTuple):
@@ -83,7 +86,7 @@ class Job:
 
     def dismiss(self) -> None:
         """Forget how the last job ended."""
-        self._status.unlink(missing_ok=True)
+        _patiently(lambda: self._status.unlink(missing_ok=True))
 
     def status(self) -> Status:
         status = self._read()
@@ -117,14 +120,23 @@ class Job:
 
     def _read(self) -> Status:
         try:
-            return Status(*json.loads(self._status.read_bytes()))
+            return Status(*json.loads(_patiently(self._status.read_bytes)))
         except (OSError, ValueError, TypeError):
             return Status()
 
     def _write(self, status: Status) -> None:
         partial = self._status.with_suffix(".partial")
         partial.write_text(json.dumps(status))
-        partial.replace(self._status)
+        _patiently(lambda: partial.replace(self._status))
+
+
+def _patiently(call: Callable[[], Result]) -> Result:
+    """Windows refuses to replace a file while another process reads it, and to read it while it is replaced."""
+    for _ in range(_TRIES):
+        with suppress(PermissionError):
+            return call()
+        time.sleep(_SECONDS_BETWEEN_TRIES)
+    return call()
 
 
 if __name__ == "__main__":

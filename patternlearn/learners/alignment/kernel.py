@@ -4,8 +4,9 @@ On prefix indices, matching elements x and y that end at i and j offer M[i - len
 """
 
 import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numba import njit
@@ -46,7 +47,18 @@ class Paths(NamedTuple):
     """A hash of the symbols that match on the step into the cell; 0 for a mismatch or a gap."""
 
 
-@njit(cache=True, nogil=True)
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _compiled(function: Function) -> Function:
+    """Compiled code is kept on disk, unless the installation and the user's cache are both read-only."""
+    try:
+        return cast(Function, njit(cache=True, nogil=True)(function))
+    except RuntimeError:
+        return cast(Function, njit(nogil=True)(function))
+
+
+@_compiled
 def fill(grids: Grids, scores: Scores, x: int, y: int, matrix: Floats, link: Ints) -> tuple[int, int]:
     """Fill `matrix` for two grids, and return its best cell. A link is the step into a cell: rows << 16 | columns."""
     bounds, symbol, length, weight = grids.column_bounds, grids.symbol, grids.length, scores.weight
@@ -80,7 +92,7 @@ def fill(grids: Grids, scores: Scores, x: int, y: int, matrix: Floats, link: Int
     return top_i, top_j
 
 
-@njit(cache=True, nogil=True)
+@_compiled
 def _shared(grids: Grids, x_column: int, y_column: int, x_length: int, y_length: int) -> np.int64:
     total = np.int64(0)
     for a in range(grids.column_bounds[x_column], grids.column_bounds[x_column + 1]):
@@ -91,7 +103,7 @@ def _shared(grids: Grids, x_column: int, y_column: int, x_length: int, y_length:
     return total
 
 
-@njit(cache=True, nogil=True)
+@_compiled
 def _align_some(grids: Grids, scores: Scores, xs: Ints, ys: Ints, pairs: Ints, longest: int, paths: Paths) -> None:
     matrix, link = np.empty((longest + 1, longest + 1)), np.empty((longest + 1, longest + 1), np.int32)
     for pair in pairs:

@@ -29,7 +29,10 @@ def is_project_file(file: File) -> bool:
 def import_project(source: Source, folder: Path) -> None:
     """The folder appears only if all of the project can be read."""
     if not is_project_file(file := open_file(source)):
-        raise InputError(f"{file.name} is not a project's file. Make one with `patternlearn export --to project`.")
+        raise InputError(
+            f"{file.name} is not a project's file. Make one by exporting the whole project.",
+            for_commands="That is `patternlearn export --to project`.",
+        )
     with drafted(folder) as draft:
         (draft / FILE_NAME).write_bytes(file.content)
         try:

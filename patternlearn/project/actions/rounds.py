@@ -89,7 +89,9 @@ def _next_steps(state: State, snapshot: Snapshot, *, past_empty_terms: bool = Fa
 
 def _require_seeds(state: State) -> None:
     if not state.rules.labels:
-        raise InputError("The project has no seeds yet. Add some on the Lexicon page, or with `patternlearn seed`.")
+        raise InputError(
+            "The project has no seeds yet. Add some on the Lexicon page.", for_commands="Or use `patternlearn seed`."
+        )
 
 
 def _thresholds(state: State, settings: Settings) -> Mapping[str, float]:

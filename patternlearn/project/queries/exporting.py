@@ -42,7 +42,7 @@ def export(
             _export_spans(space.snapshot(), draft, to, documents, rules_only, progress)
         elif to == "project":
             with space.reading() as (_, store):
-                draft.write_bytes(store.sql.serialize())
+                store.copy_to(draft)
         elif to in ("lexicon-csv", "lexicon-xlsx"):
             (save_csv if to == "lexicon-csv" else save_xlsx)(draft, *_lexicon(space, rules_only, progress))
         else:

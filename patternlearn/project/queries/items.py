@@ -47,7 +47,7 @@ def find_item(state: State, store: Store, wanted: str | Item) -> tuple[int | Non
     for shown_in, item in _under_other_names(state, store, known):
         if wanted in _ids_of(state, item):
             return shown_in, item
-    raise InputError(f"No item has the id {wanted!r}. Take ids from `patternlearn queue`.")
+    raise InputError(f"No item has the id {wanted!r}.", for_commands="Take ids from `patternlearn queue`.")
 
 
 def _showings(state: State, store: Store, item_id: str) -> Iterator[tuple[int, Item]]:

@@ -96,6 +96,10 @@ class Store:
         (content,) = self.sql.execute("SELECT value FROM facts WHERE name = ?", [name]).fetchone()
         return from_bytes(content)
 
+    def copy_to(self, path: Path) -> None:
+        with closing(sqlite3.connect(path)) as copy:
+            self.sql.backup(copy)
+
     def check(self) -> None:
         """Raise if a page is damaged."""
         if (verdict := self.sql.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
@@ -206,8 +210,20 @@ def _item(row: Sequence[Any]) -> Item:
 
 
 def create_file(folder: Path) -> None:
-    with closing(sqlite3.connect(folder / FILE_NAME)) as connection:
+    path = folder / FILE_NAME
+    with _explained(path), closing(sqlite3.connect(path)) as connection:
         connection.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        raise StorageError(
+            f"Cannot use {path}: {error}. Nothing was changed. Check the disk's space, the file's permissions, "
+            "and that it is a whole copy."
+        ) from error
 
 
 @contextmanager
@@ -215,21 +231,17 @@ def transaction(folder: Path, *, write: bool = False) -> Iterator[Store]:
     """All of it is on disk when the block ends, or none of it is."""
     path = folder / FILE_NAME
     if not path.is_file():
-        raise InputError(f"{folder} is not a project: it has no {FILE_NAME}. Make one with `patternlearn init`.")
-    try:
-        # No write-ahead log: with one, copying the file alone would lose the latest decisions.
-        with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)) as connection:
-            connection.execute("PRAGMA trusted_schema = OFF")
-            # A writer locks before it reads, so that it never acts on a state that another has just changed.
-            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            _check_format(connection, path)
-            yield Store(connection)
-            connection.execute("COMMIT")
-    except sqlite3.DatabaseError as error:
-        raise StorageError(
-            f"Cannot use {path}: {error}. Nothing was changed. Check the disk's space, the file's permissions, "
-            "and that it is a whole copy."
-        ) from error
+        raise InputError(
+            f"{folder} is not a project: it has no {FILE_NAME}.", for_commands="Make one with `patternlearn init`."
+        )
+    # No write-ahead log: with one, copying the file alone would lose the latest decisions.
+    with _explained(path), closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)) as connection:
+        connection.execute("PRAGMA trusted_schema = OFF")
+        # A writer locks before it reads, so that it never acts on a state that another has just changed.
+        connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        _check_format(connection, path)
+        yield Store(connection)
+        connection.execute("COMMIT")
 
 
 def _check_format(connection: sqlite3.Connection, path: Path) -> None:

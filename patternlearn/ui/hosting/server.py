@@ -3,9 +3,10 @@
 import os
 import re
 import secrets
-import signal
-import sys
-from contextlib import nullcontext
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -65,6 +66,18 @@ def guards() -> list[Middleware]:
     return [hosts, Middleware(SameOrigin), *([] if host else [Middleware(LoopbackOnly)]), sessions, login]
 
 
+@asynccontextmanager
+async def opening_a_browser(_app: object) -> AsyncIterator[None]:
+    """Streamlit opens none for an `st.App`. By now the port is chosen, and it listens."""
+    import streamlit as st
+
+    if not st.get_option("server.headless"):
+        address = f"http://{os.environ.get(HOST_VARIABLE, '127.0.0.1')}:{st.get_option('server.port')}"
+        # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    yield
+
+
 def serve(
     port: int | None,
     projects: Path | None,
@@ -79,7 +92,10 @@ def serve(
 
     if projects:
         os.environ[HOME_VARIABLE] = str(projects.absolute())
-    options = ([f"--server.port={port}"] if port else []) + ([] if open_browser else ["--server.headless=true"])
+    options = [f"--server.port={port}"] if port else []
+    # Left to itself, Streamlit opens none on a Linux machine without a display.
+    if not open_browser or "BROWSER" in os.environ:
+        options.append(f"--server.headless={not open_browser}")
     if listen and not host:
         raise InputError("--listen needs --host, the name by which others reach this machine.")
     if host:
@@ -91,7 +107,5 @@ def serve(
         options += [f"--server.allowedHosts={name}" for name in (*LOOPBACK_NAMES, host)]
     # A password that will not do is refused before anything listens.
     guards()
-    # So that the classroom is cleared away after a plain `kill` too.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with open_classroom() if classroom else nullcontext():
         main(["run", str(SITE / "app.py"), *options], prog_name="streamlit")
