@@ -55,7 +55,7 @@ def pair_tab() -> None:
     else:
         titles = ("First sentence, with its target in [brackets]", "Second sentence")
         first, second = (
-            column.text_input(title, text, max_chars=1000)
+            column.text_input(title, text, max_chars=1000, key=title, persist_state="session")
             for column, title, text in zip(st.columns(2), titles, SENTENCES, strict=True)
         )
         with st.spinner("Tagging …"):

@@ -1,5 +1,7 @@
 """Which patterns and terms does this round propose, and why? Yes or no?"""
 
+import math
+
 import streamlit as st
 
 from patternlearn.api.projects import Job, Step
@@ -43,11 +45,8 @@ def curate() -> None:
             width=190,
             key=f"step_{steps[0].number}",
         )
-        first = 0
-        if step.size > DECK_SIZE:
-            first = (
-                st.pagination(-(-step.size // DECK_SIZE), key=f"page_{step.number}", max_visible_pages=3) - 1
-            ) * DECK_SIZE
+        pages, page_key = math.ceil(step.size / DECK_SIZE), f"page_{step.number}"
+        page = st.pagination(pages, key=page_key, max_visible_pages=3) if pages > 1 else 1
         with st.popover("Run unattended", icon=":material/fast_forward:"):
             rounds = st.number_input("Rounds", 1, 1000, 5)
             st.caption("Accepts all that each round proposes, and respects your decisions. One Undo takes it back.")
@@ -59,7 +58,9 @@ def curate() -> None:
             edit_settings(project)
     deck, panel = st.columns([2, 1])
     with deck:
-        item = review_deck(project, step, project.candidates(step, first, DECK_SIZE), first)
+        first, later = (page - 1) * DECK_SIZE, max(step.size - page * DECK_SIZE, 0)
+        items = project.candidates(step, first, DECK_SIZE)
+        item = review_deck(project, step, items, first, later, lambda: st.session_state.update({page_key: page + 1}))
     with panel, st.container(key="score_panel"):
         if item:
             score_panel(item)

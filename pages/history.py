@@ -6,7 +6,7 @@ import streamlit as st
 
 from patternlearn.api.projects import Answer, RoundFigures, Step
 from patternlearn.ui.common.markup import label_colours, line, notice
-from patternlearn.ui.common.session import CURATE, announce, current_project, open_project, redo, shelf, undo
+from patternlearn.ui.common.session import CURATE, announce, create_once, current_project, redo, shelf, undo
 from patternlearn.ui.common.widgets import search_box, selectable_table
 
 FIGURES = {"terms": "Terms", "spans": "Uses of those terms", "acceptance": "Share of terms that you accepted"}
@@ -39,7 +39,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
             confirm_return(starts[number])
         if st.button("Fork there"):
             folder = shelf().free_path(f"{project.folder.name} from round {number}")
-            open_project(project.fork(folder, starts[number]).folder.name)
+            create_once(project.id, number, create=lambda: project.fork(folder, starts[number]).folder)
 next_actions = {"Undo takes back": undoable, "Redo brings back": redoable}
 line(" ".join(f"{verb} {action.summary}." for verb, action in next_actions.items() if action), "muted")
 notice("warning", *project.warnings())
@@ -54,7 +54,8 @@ figures, colours = (
     label_colours(project.labels),
 )
 legend = alt.Legend(orient="right", title=None)
-for column, (name, title) in zip(st.columns(len(FIGURES)), FIGURES.items(), strict=True):
+charted = {name: title for name, title in FIGURES.items() if figures[name].notna().any()}
+for column, (name, title) in zip(st.columns(len(FIGURES)), charted.items(), strict=False):
     is_share = name == "acceptance"
     lines = (
         alt.Chart(figures.dropna(subset=name), title=alt.Title(title, fontSize=13))
@@ -62,7 +63,7 @@ for column, (name, title) in zip(st.columns(len(FIGURES)), FIGURES.items(), stri
         .encode(
             alt.X("round:Q", title="Round", axis=alt.Axis(tickMinStep=1, format="d"), scale=alt.Scale(zero=True)),
             alt.Y(
-                f"{name}:Q", title=None, axis=alt.Axis(format="%" if is_share else ",d"), scale=alt.Scale(domainMin=0)
+                f"{name}:Q", title=None, axis=alt.Axis(format=".0%" if is_share else ",d"), scale=alt.Scale(domainMin=0)
             ),
             alt.Color("label:N", scale=alt.Scale(domain=list(colours), range=list(colours.values())), legend=legend),
             tooltip=["label:N", "round:Q", f"{name}:Q"],

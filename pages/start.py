@@ -1,5 +1,8 @@
 """Can I see it work? How do I load my text, and are my seeds any good?"""
 
+from functools import partial
+from pathlib import Path
+
 import streamlit as st
 
 from patternlearn import Project
@@ -7,10 +10,13 @@ from patternlearn.api.files import File
 from patternlearn.api.projects import Job
 from patternlearn.ui.common import session
 from patternlearn.ui.common.markup import line
-from patternlearn.ui.common.session import close_projects, open_project
+from patternlearn.ui.common.session import close_projects, create_once, open_project
 from patternlearn.ui.hosting.classroom import copy_sample
 from patternlearn.ui.hosting.samples import SAMPLES, create_sample
+from patternlearn.ui.hosting.shelf import Listing
 from patternlearn.ui.start.new_project import new_project_form
+
+RECENT = 3
 
 shelf = session.shelf()
 
@@ -30,6 +36,23 @@ def confirm_deletion(name: str) -> None:
         st.rerun()
 
 
+def make_sample(name: str) -> Path:
+    folder = shelf.free_path(SAMPLES[name].title)
+    copy_sample(name, folder) if session.IS_CLASSROOM else create_sample(name, folder)
+    return folder
+
+
+def show_listing(listing: Listing) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        with st.container(gap=None):
+            line(listing.name, "strong")
+            line(f"Changed {listing.changed:%d %b %Y, %H:%M}", "muted")
+        if st.button("Open", key=f"open_{listing.name}"):
+            open_project(listing.name)
+        if st.button("Delete", key=f"delete_{listing.name}", type="tertiary"):
+            confirm_deletion(listing.name)
+
+
 st.header("From a few example terms to rules that you can read", anchor=False)
 st.write(
     "patternlearn finds the contexts that your terms share, and the new terms that stand in those contexts. "
@@ -43,26 +66,20 @@ with samples:
         with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(f"**{sample.title}**  \n{sample.summary}", width="stretch")
             if st.button("Open sample", key=f"sample_{name}", type="primary" if name == "forum" else "secondary"):
-                folder = shelf.free_path(sample.title)
                 with st.spinner("Preparing"):
-                    copy_sample(name, folder) if session.IS_CLASSROOM else create_sample(name, folder)
-                open_project(folder.name)
+                    create_once(name, create=partial(make_sample, name))
 
 with projects:
     st.subheader("Your projects", anchor=False)
     listings = shelf.listings()
     if not listings:
         st.caption("None yet. Open a sample, or load your own text below. Projects are saved as you work.")
-    with st.container(height=262 if len(listings) > 3 else "content", border=False):
-        for listing in listings:
-            with st.container(border=True, horizontal=True, vertical_alignment="center"):
-                with st.container(gap=None):
-                    line(listing.name, "strong")
-                    line(f"Changed {listing.changed:%d %b %Y, %H:%M}", "muted")
-                if st.button("Open", key=f"open_{listing.name}"):
-                    open_project(listing.name)
-                if st.button("Delete", key=f"delete_{listing.name}", type="tertiary"):
-                    confirm_deletion(listing.name)
+    for listing in listings[:RECENT]:
+        show_listing(listing)
+    if older := listings[RECENT:]:
+        with st.expander(f"Older projects ({len(older):,})"):
+            for listing in older:
+                show_listing(listing)
 
     if session.IS_CLASSROOM:
         st.caption("In this classroom your copies are private, and they are gone when it closes.")
@@ -71,7 +88,7 @@ with projects:
         upload = st.file_uploader("A file that was exported as the whole project")
         if upload and st.button("Open it"):
             file = File(upload.name, upload.getvalue())
-            open_project(Project.from_file(file, shelf.free_path(file.stem)).folder.name)
+            create_once(upload.file_id, create=lambda: Project.from_file(file, shelf.free_path(file.stem)).folder)
 
 st.subheader("Use your own text", anchor=False)
 new_project_form()

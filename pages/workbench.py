@@ -69,8 +69,10 @@ def pick(sentence: str, roles: dict[tuple[int, int], str], start: int, end: int)
 editor, panel = st.columns([2, 1], gap="medium")
 with editor:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        label = st.selectbox("Label", project.labels, width=170)
-        text = st.text_input("Pattern", placeholder="put i on [X @phrase]", key="pattern", live=True)
+        label = st.selectbox("Label", project.labels, width=170, key="pattern_label", persist_state="session")
+        text = st.text_input(
+            "Pattern", placeholder="put i on [X @phrase]", key="pattern", live=True, persist_state="session"
+        )
         accepted = [str(rule.pattern) for rule in project.patterns() if rule.label == label]
         st.selectbox(
             "Or edit an accepted one",
@@ -81,7 +83,11 @@ with editor:
             on_change=lambda: st.session_state.update(pattern=st.session_state["existing"] or ""),
         )
     sentence = st.text_input(
-        "A sentence to try it on, or to start from", max_chars=500, placeholder="The doctor put me on metformin."
+        "A sentence to try it on, or to start from",
+        max_chars=500,
+        placeholder="The doctor put me on metformin.",
+        key="tried_on",
+        persist_state="session",
     )
     if sentence.strip():
         roles = st.session_state.setdefault("roles", {}).setdefault(sentence, {})

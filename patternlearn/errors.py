@@ -9,9 +9,9 @@ class InputError(ValueError):
     """Something that the user can put right. The message names the cause and the remedy."""
 
     def __init__(self, message: str, *, for_commands: str = "") -> None:
-        super().__init__(message)
-        self.for_commands = for_commands
-        """Further advice, which is of use only on the command line."""
+        """`for_commands` is further advice, which takes a terminal to follow."""
+        super().__init__(f"{message} {for_commands}".rstrip())
+        self.for_pages = message
 
 
 class StorageError(InputError):

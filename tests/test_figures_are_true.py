@@ -6,9 +6,12 @@ from collections import Counter
 import pytest
 from helpers import found_in
 
-from patternlearn import Decision
+from patternlearn import Decision, Document, InputError
 from patternlearn.api.alignment import Excerpt, explain
 from patternlearn.api.learning import AlignmentSettings
+from patternlearn.corpus.documents import GoldSpan
+from patternlearn.studies.comparison import Comparison, Run
+from patternlearn.studies.runs import Gain
 from patternlearn.ui.align.charts import matrix_chart
 from patternlearn.ui.hosting.samples import create_sample
 
@@ -117,3 +120,19 @@ def test_the_matrix_shows_its_best_score_in_full():
     windows = [range(len(tokens)) for tokens in explanation.tokens]
     cells = matrix_chart(explanation, windows, 1000, 0).layer[-1].data
     assert cells.loc[cells["score"].idxmax(), "text"] == "105.5"
+
+
+def test_gold_with_none_of_the_projects_labels_gets_no_score(chain):
+    with pytest.raises(InputError, match=r"The gold's labels \(Chemical\) are none of the project's \(Drug, Ill\)"):
+        chain.assess([Document("a", "she took alpha", (GoldSpan(9, 14, "Chemical"),))])
+
+
+def test_measures_that_tie_have_no_winner():
+    def verdict(**learned):
+        runs = [Run(name, 1, [Gain("term", "A", key, key, 1, 1) for key in keys]) for name, keys in learned.items()]
+        return Comparison("c", ["A"], runs, "", {("A", "right"): True, ("A", "wrong"): False}).verdict()
+
+    assert "Precision of all terms is the same for every system." in verdict(one=["right"], two=["right"])
+    assert "Precision of all terms ties at the top for one, two." in verdict(
+        one=["right"], two=["right"], bad=["wrong"]
+    )

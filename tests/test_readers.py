@@ -61,7 +61,7 @@ def test_tab_separated_text_may_begin_with_a_quotation_mark():
         ("a.txt", b" \n", "a.txt is empty"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a.txt is a binary file"),
         ("a.csv", b"id,text\n", "a.csv holds no text"),
-        ("a.csv", b"pros,cons\nit is good,it is bad\n", "which column.*pros, cons"),
+        ("a.csv", b"pros,cons\nit is good,it is bad\n", "which column.*pros, cons.*--text-column"),
         ("a.csv", b'id,text\n1,ok\n2,"open\n3,swallowed\n', "line 3: a quotation mark"),
         ("a.csv", b"id,text\n1,ok\n2,yes, no\n3,ok\n", "line 3 has 3 cells"),
         ("a.jsonl", b'{"text": "ok"}\n{"text": \n', "line 2 is not JSON"),

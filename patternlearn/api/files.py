@@ -10,6 +10,7 @@ from patternlearn.readers.files import File, open_file
 from patternlearn.readers.records import TextColumnError
 from patternlearn.readers.seeds import Seeds
 from patternlearn.readers.texts import Split, read_gold, read_in_parts
+from patternlearn.readers.workbooks import sheet_titles
 
 __all__ = [
     "File",
@@ -25,6 +26,7 @@ __all__ = [
     "read_gold",
     "read_in_parts",
     "refuse_if_taken",
+    "sheet_titles",
     "spans_line",
     "table_csv",
     "to_csv",

@@ -1,7 +1,7 @@
 """What an app needs around a `Project`: background jobs, a cache, the log's records, and downloaded models."""
 
 from patternlearn.cache import Cache
-from patternlearn.corpus.encoder import DEFAULT_ENCODER, locate_encoder
+from patternlearn.corpus.encoder import DEFAULT_ENCODER, NO_ENCODER, locate_encoder
 from patternlearn.language.pipelines import BLANK_PREFIX, ENGLISH, HOST_VARIABLE, locate_pipeline
 from patternlearn.project.actions.indexing import is_tagged
 from patternlearn.project.jobs import Job
@@ -18,6 +18,7 @@ __all__ = [
     "ENGLISH",
     "FILE_NAME",
     "HOST_VARIABLE",
+    "NO_ENCODER",
     "Answer",
     "Cache",
     "CuratorPoint",

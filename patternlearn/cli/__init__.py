@@ -75,4 +75,4 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(f"Error: Cannot write the output: {write_problem(error)}" if is_out_of_room(error) else 1)
     except InputError as error:
-        sys.exit(f"Error: {error} {error.for_commands}".rstrip())
+        sys.exit(f"Error: {error}")

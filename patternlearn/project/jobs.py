@@ -113,7 +113,7 @@ class Job:
             except CancelledError:
                 self._write(Status("cancelled"))
             except InputError as error:
-                self._write(Status("failed", str(error)))
+                self._write(Status("failed", error.for_pages))
             except Exception as error:
                 logging.exception("The job failed")
                 self._write(Status("failed", f"Unexpected {type(error).__name__}. The app's terminal has the details."))

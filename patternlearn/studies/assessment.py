@@ -57,6 +57,12 @@ def _to_score(snapshot: Snapshot, documents: Iterable[Document] | None) -> list[
     gold = annotated(snapshot, held_out=True) if documents is None else marks.other_gold(documents, labels)
     if not gold:
         raise InputError("No document is annotated. Give a file with gold spans, or hold some documents out.")
+    named = {span.label for document in gold for span in document.spans or ()}
+    if named and labels and named.isdisjoint(labels):
+        raise InputError(
+            f"The gold's labels ({', '.join(sorted(named))}) are none of the project's ({', '.join(labels)}). "
+            "Rename the project's labels to match, or give other gold."
+        )
     return gold
 
 

@@ -12,6 +12,7 @@ from patternlearn.studies.curves import Point, area, pooled_curves
 from patternlearn.studies.runs import Gain
 from patternlearn.studies.truth import Truth
 
+_DECIMALS = 1
 _VERDICTS = {True: "right", False: "wrong", None: "unjudged"}
 
 
@@ -82,7 +83,7 @@ class Comparison:
         table = groups.mean()
         table["auc_pr_sd"], table["precision_sd"] = groups["auc_pr"].std(), groups["precision"].std()
         columns = ["auc_pr", "auc_pr_sd", "precision", "precision_sd", "terms", "right", "unjudged"]
-        return table[columns].round(1).reset_index()
+        return table[columns].round(_DECIMALS).reset_index()
 
     def verdict(self, label: str | None = None) -> str:
         """What the figures allow one to say."""
@@ -140,7 +141,11 @@ def _leader(by_sample: pd.DataFrame, title: str) -> str:
 
     if not by_sample.any(axis=None):
         return f"{title} is 0 for every system."
-    best = by_sample.mean().idxmax()
+    means = by_sample.mean().round(_DECIMALS)
+    best, tied = means.idxmax(), means.index[means == means.max()]
+    if len(tied) > 1:
+        is_all = len(tied) == len(means)
+        return f"{title} is the same for every system." if is_all else f"{title} ties at the top for {', '.join(tied)}."
     if len(by_sample) == 1 or by_sample.shape[1] == 1:
         return f"{title} is highest for {best}."
     # Systems share their seed samples, so these are paired t-tests, at 95%.

@@ -24,7 +24,7 @@ def test_comparing_and_judging_without_gold(page, server):
     choose(page, "Right")
     expect(page.get_by_text("1 of your judgements")).to_be_visible()
     choose(page, "Whole runs")
-    expect(page.get_by_text("AUC-PR is highest for")).to_be_visible()
+    expect(page.get_by_text("AUC-PR is the same for every system")).to_be_visible()
     assert "GuptaManning" in download(page, "HTML report")
     assert len(project.terms()) == 2
 
@@ -73,3 +73,9 @@ def test_lessons_have_links_and_run_on_edited_text(page, server):
     ]:
         page.get_by_text(step).click()
         expect(page.get_by_text(shown)).to_be_visible()
+
+
+def test_the_lessons_matrix_can_be_read_from_the_back_of_a_room(page, server):
+    page.goto(f"{server.url}/learn?lesson=Alignment")
+    cell = page.locator(".mark-text.role-mark text").first
+    assert float(cell.get_attribute("font-size").removesuffix("px")) >= 16

@@ -32,7 +32,10 @@ def describe_all(events: Sequence[Event]) -> str:
     for event in events:
         match event.change:
             case changes.Decided(source="auto", rulings=rulings):
-                counts.update((f"guessed {r.item.kind}", f"guessed {r.item.kind}s") for r in rulings if r.accepted)
+                guesses = (ruling.item for ruling in rulings if ruling.accepted)
+                for item in guesses:
+                    counts[f"guessed {item.kind}", f"guessed {item.kind}s"] += 1
+                    counts["other spelling", "other spellings"] += len(item.spellings)
             case changes.Decided(rulings=rulings):
                 counts["decision", "decisions"] += len(rulings)
             case changes.Configured():

@@ -11,6 +11,7 @@ from patternlearn.api.alignment import Explanation, score_text
 ALIGNED, PATH, PLAIN = "#0072B2", "#D55E00", "#8A8F98"
 
 _COLUMN, _ROW, _CELL_WIDTH, _CELL_HEIGHT = 66, 21, 36, 22
+_CELL_FONT = 10
 _LAYER_ORDER = ["word", "lemma", "tag", "shape", "label"]
 
 
@@ -76,8 +77,11 @@ def grid_chart(explanation: Explanation, example: int, window: range) -> alt.Lay
     )
 
 
-def matrix_chart(explanation: Explanation, windows: Sequence[range], filled: int, traced: int) -> alt.LayerChart:
+def matrix_chart(
+    explanation: Explanation, windows: Sequence[range], filled: int, traced: int, zoom: float = 1
+) -> alt.LayerChart:
     """The first `filled` cells, and the first `traced` moves of the traceback."""
+    font = _CELL_FONT * zoom
     rows, columns = windows
     cells = pd.DataFrame(
         {
@@ -97,8 +101,10 @@ def matrix_chart(explanation: Explanation, windows: Sequence[range], filled: int
     cells["shade"] = (cells["score"].rank(method="dense") - 1) / max(cells["score"].nunique() - 1, 1)
     x_scale = alt.Scale(domain=[columns.start, columns.stop], nice=False, zero=False)
     y_scale = alt.Scale(domain=[rows.start, rows.stop], nice=False, zero=False, reverse=True)
-    x_axis = _token_axis(explanation.tokens[1], columns, orient="top", labelAngle=-50, labelAlign="left")
-    y_axis = _token_axis(explanation.tokens[0], rows)
+    x_axis = _token_axis(
+        explanation.tokens[1], columns, orient="top", labelAngle=-50, labelAlign="left", labelFontSize=font + 2
+    )
+    y_axis = _token_axis(explanation.tokens[0], rows, labelFontSize=font + 2)
     shown = alt.Chart(cells[:filled]).encode(
         tooltip=["first:N", "second:N", alt.Tooltip("text:N", title="score"), "why:N"]
     )
@@ -117,9 +123,9 @@ def matrix_chart(explanation: Explanation, windows: Sequence[range], filled: int
         path.mark_rect(filled=False, stroke=PATH, strokeWidth=2, clip=True).encode(
             *at("j", "i"), x2="from_j:Q", y2="from_i:Q"
         ),
-        shown.mark_text(fontSize=10, color="#1B2733").encode(*at("x", "y"), alt.Text("text:N")),
+        shown.mark_text(fontSize=font, color="#1B2733").encode(*at("x", "y"), alt.Text("text:N")),
     ]
-    size = {"width": _CELL_WIDTH * len(columns), "height": _CELL_HEIGHT * len(rows)}
+    size = {"width": zoom * _CELL_WIDTH * len(columns), "height": zoom * _CELL_HEIGHT * len(rows)}
     return alt.LayerChart(layer=layers).properties(**size, autosize="pad")
 
 

@@ -18,6 +18,11 @@ function given(act) {
   return act.text || act.label ? "corrected" : act.verdict;
 }
 
+// From the link, menu or button that was used last, which would otherwise get Enter or the letters.
+function takeKeys() {
+  if (!document.querySelector("[role=dialog]")) document.activeElement?.blur();
+}
+
 class Deck {
   constructor(root, project) {
     this.root = root;
@@ -28,7 +33,10 @@ class Deck {
     this.trim = [0, 0]; // tokens added before and after the term on screen
     this.problem = "";
     this.onKey = (event) => this.key(event);
+    // A menu keeps the focus after a choice, even of what was chosen already.
+    this.onClick = (event) => event.target.closest?.("[role=option]") && setTimeout(takeKeys);
     document.addEventListener("keydown", this.onKey);
+    document.addEventListener("click", this.onClick, true);
     this.timer = setInterval(() => this.tick(), 50);
     for (const button of root.querySelectorAll("[data-act]")) {
       button.onclick = (event) => {
@@ -40,6 +48,7 @@ class Deck {
 
   close() {
     document.removeEventListener("keydown", this.onKey);
+    document.removeEventListener("click", this.onClick, true);
     clearInterval(this.timer);
     document.body.removeAttribute("data-panel-is-behind");
   }
@@ -50,6 +59,7 @@ class Deck {
     const data = (this.data = component.data);
     this.problem = this.outbox.settle(data.receipts) || this.problem;
     if (before?.page !== data.page) {
+      takeKeys();
       this.drawList();
       this.cursor = this.nextUndecided(-1);
     } else if (!this.done.length) {
@@ -86,6 +96,7 @@ class Deck {
     const label = /^[1-9]$/.test(name) && this.data.labels[name - 1];
     if (!KEYS[name] && !label) return;
     event.preventDefault();
+    takeKeys();
     this.act(label ? "accept" : KEYS[name], label ? label[0] : undefined, event.shiftKey);
   }
 
@@ -117,6 +128,7 @@ class Deck {
     if (name === "undo") this.undo();
     else if (name === "redo") this.redo();
     else if (this.isAdvancing()) return;
+    else if (name === "advance" && this.data.later) this.component.setTriggerValue("turn", true);
     else if (name === "advance") this.data.next && this.record({ type: "advance", step: this.data.step, about: "going on to this step" });
     else if (name === "more") this.component.setStateValue("more", this.cursor);
     // With Shift, an arrow pulls the edge on its own side inwards.
@@ -296,7 +308,7 @@ class Deck {
 
   summary(verdicts, advancing) {
     if (advancing) return el("div", "done", el("h3", "", "Scoring …"));
-    const { cards, kind, notes, next } = this.data;
+    const { cards, kind, notes, next, first, later } = this.data;
     const count = (...kinds) => cards.filter((card) => kinds.includes(verdicts[card.id])).length;
     const [corrected, dropped] = [count("corrected", "relabel"), count("wrong-boundary")];
     const tally = [
@@ -306,9 +318,10 @@ class Deck {
       dropped > 0 && `${dropped} with a wrong boundary`,
       `${count(undefined)} undecided`,
     ];
+    const end = first || later ? `End of ${kind}s ${first + 1} to ${first + cards.length} of ${first + cards.length + later}` : `End of this round's ${kind}s`;
     return el(
       "div", "done",
-      el("h3", "", cards.length ? `End of this round's ${kind}s` : `No ${kind}s to propose`),
+      el("h3", "", cards.length ? end : `No ${kind}s to propose`),
       cards.length > 0 && el("p", "", `${tally.filter(Boolean).join(", ")}.`),
       ...notes.map(([label, why]) => el("p", "notice", el("b", "", label), `: ${why}`)),
       el("p", "muted", next ? "Press Enter to go on. Undecided items may come back." : "Pick an item to see its evidence."),

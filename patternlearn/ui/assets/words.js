@@ -19,15 +19,25 @@ export default function ({ parentElement, data, setTriggerValue }) {
   });
   root.replaceChildren(...parts);
 
-  const at = (event) => event.target.closest("[data-index]")?.dataset.index;
+  // A drag may begin and end in a space. It then takes the words that the pointer has crossed.
+  const at = (event) => event.target.closest(".token")?.dataset.index;
+  let isDragging = false;
   let first, last;
-  root.onmousedown = (event) => (first = last = at(event));
-  root.onmouseover = (event) => (last = at(event) ?? last);
-  root.onmouseup = () => {
+  root.onmousedown = (event) => {
+    isDragging = true;
+    first = last = at(event) ?? event.target.closest("mark")?.dataset.index;
+    window.addEventListener("mouseup", finish, { once: true });
+  };
+  root.onmouseover = (event) => {
+    if (!isDragging) return;
+    last = at(event) ?? last;
+    first ??= last;
+  };
+  function finish() {
+    isDragging = false;
     if (first === undefined) return;
     const [a, b] = [Number(first), Number(last)].sort((x, y) => x - y).map((index) => tokens[index]);
     const whole = a === b && a.span;
     setTriggerValue("picked", whole ? [whole.start, whole.end] : [a.start, b.end]);
-    first = undefined;
-  };
+  }
 }

@@ -32,10 +32,10 @@ def receive(project: Project, key: str) -> None:
                 given[act["action"]] = _perform(project, act)
             except StorageError as error:
                 # No receipt: the browser keeps this act and those after it, and sends them again.
-                notice("error", str(error))
+                notice("error", error.for_pages)
                 break
             except InputError as error:
-                given[act["action"]] = str(error)
+                given[act["action"]] = error.for_pages
     st.session_state["receipts"] = dict(list(given.items())[-_RECEIPTS_KEPT:])
 
 

@@ -1,5 +1,6 @@
 """The form that edits a project's settings."""
 
+import uuid
 from typing import Any, Literal, get_args, get_origin
 
 import streamlit as st
@@ -18,7 +19,8 @@ from patternlearn.api.learning import (
     Options,
 )
 from patternlearn.api.patterns import BUILT_IN
-from patternlearn.ui.common.markup import notice
+from patternlearn.api.projects import NO_ENCODER, locate_encoder
+from patternlearn.ui.common.session import show_error
 
 _GROUPS: dict[str, type[Options]] = {
     "Bootstrapping": BootstrapSettings,
@@ -27,10 +29,15 @@ _GROUPS: dict[str, type[Options]] = {
 }
 
 
-@st.dialog("Settings", width="large")
 def edit_settings(project: Project) -> None:
+    # A new form each time, or the browser would send what was typed into an abandoned one.
+    _settings_dialog(project, f"settings {uuid.uuid4()}")
+
+
+@st.dialog("Settings", width="large")
+def _settings_dialog(project: Project, form: str) -> None:
     st.caption("Changes apply from the next step on. Each step records the settings that it used.")
-    with st.form("settings", border=False):
+    with st.form(form, border=False):
         settings = project.settings
         values = {}
         tabs = st.tabs(list(_GROUPS))
@@ -38,21 +45,23 @@ def edit_settings(project: Project) -> None:
             columns = tab.columns(4)
             for number, (name, field) in enumerate(group.model_fields.items()):
                 with columns[number % len(columns)]:
-                    values[name] = setting_input(name, field, getattr(settings, name))
+                    values[name] = setting_input(name, field, getattr(settings, name), f"{form} {name}")
         background = tabs[0].file_uploader("Background text for DN (optional): other text from the same field")
         if st.form_submit_button("Save settings", type="primary"):
             try:
                 others = read_documents(File(background.name, background.getvalue())).documents if background else []
+                if values["encoder"] not in (settings.encoder, NO_ENCODER):
+                    locate_encoder(str(values["encoder"]))
                 project.configure(**values)
                 if others:
                     project.set_background(others)
             except InputError as error:
-                notice("error", str(error))
+                show_error(error)
             else:
                 st.rerun()
 
 
-def setting_input(name: str, field: FieldInfo, value: Any) -> object:
+def setting_input(name: str, field: FieldInfo, value: Any, key: str | None = None) -> object:
     title, about = name.replace("_", " ").capitalize(), field.description
     if isinstance(value, tuple):
         choices = list(
@@ -64,12 +73,12 @@ def setting_input(name: str, field: FieldInfo, value: Any) -> object:
                 else FEATURES
             )
         )
-        return st.multiselect(title, choices, list(value), help=about, accept_new_options="layers" in name)
+        return st.multiselect(title, choices, list(value), help=about, key=key, accept_new_options="layers" in name)
     if name == "encoder":
-        return st.text_input(title, value, help=about)
+        return st.text_input(title, value, help=about, key=key)
     if isinstance(value, bool):
-        return st.toggle(title, value, help=about)
+        return st.toggle(title, value, help=about, key=key)
     if isinstance(value, int | float):
-        return st.number_input(title, value=value, help=about)
+        return st.number_input(title, value=value, help=about, key=key)
     options = list(get_args(field.annotation)) if get_origin(field.annotation) is Literal else list(MEASURES)
-    return st.selectbox(title, options, options.index(value), help=about)
+    return st.selectbox(title, options, options.index(value), help=about, key=key)

@@ -18,8 +18,10 @@ _KEY = "deck"
 _TOKENS_BESIDE = 5
 
 
-def review_deck(project: Project, step: Step, items: list[Item], first: int) -> Item | None:
-    """Draw the deck, and return the item whose card is on screen."""
+def review_deck(
+    project: Project, step: Step, items: list[Item], first: int, later: int, turn_page: Callable[[], None]
+) -> Item | None:
+    """Draw the cards, and return the item on screen. `first` and `later` count the step's cards before and after."""
     deck = st.components.v2.component(
         "review_deck",
         html=asset("deck.html"),
@@ -37,12 +39,15 @@ def review_deck(project: Project, step: Step, items: list[Item], first: int) -> 
         if item.id == asked.get("more") and (more := project.sentences(item)):
             cards[number] = cards[number] | {"sentences": [sentence_parts(text_of, example) for example in more]}
     undoable, redoable = project.next_undo(), project.next_redo()
+    going_on = "See the terms" if step.kind == "pattern" else "Start the next round"
     data = {
         "project": project.id,
         "step": step.number,
         "page": page,
         "kind": "term" if step.kind == "term" else "pattern",
-        "next": step == project.steps[-1] and ("See the terms" if step.kind == "pattern" else "Start the next round"),
+        "first": first,
+        "later": later,
+        "next": "See more cards" if later else step == project.steps[-1] and going_on,
         "notes": list(step.notes.items()),
         "labels": list(label_colours(project.labels).items()),
         "cards": cards,
@@ -57,6 +62,7 @@ def review_deck(project: Project, step: Step, items: list[Item], first: int) -> 
         data=data,
         on_outbox_change=lambda: receive(project, _KEY),
         on_cursor_change=lambda: None,
+        on_turn_change=turn_page,
         on_more_change=lambda: None,
     )
     return next((item for item in items if item.id == state.get("cursor")), None)

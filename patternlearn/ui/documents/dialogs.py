@@ -5,7 +5,7 @@ import streamlit as st
 from patternlearn import Document, Project
 from patternlearn.ui.common.markup import line
 from patternlearn.ui.common.session import announce, visitors_cache
-from patternlearn.ui.start.new_project import TEXT_FORMATS, text_step
+from patternlearn.ui.start.text_step import TEXT_FORMATS, text_step
 
 _QUOTED_CHARACTERS = 300
 
@@ -14,7 +14,7 @@ _QUOTED_CHARACTERS = 300
 def add_documents(project: Project) -> None:
     if uploads := st.file_uploader(TEXT_FORMATS, accept_multiple_files=True):
         documents = text_step(uploads)
-        if st.button("Add them", type="primary"):
+        if documents and st.button("Add them", type="primary"):
             announce(project.add_documents(documents).summary)
             visitors_cache().forget()
             st.rerun()

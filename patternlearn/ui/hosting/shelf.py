@@ -1,13 +1,13 @@
 """The folder in which the app keeps its projects."""
 
 import os
-import re
 import shutil
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+import regex
 from platformdirs import user_data_path
 
 from patternlearn import InputError
@@ -39,7 +39,7 @@ class Shelf:
 
     def free_path(self, title: str) -> Path:
         """A place for a new project, named as closely after the title as is safe and unused."""
-        name = " ".join(re.sub(r"[^\w -]", " ", title).split())[:60].strip() or "Project"
+        name = " ".join(regex.sub(r"[^\p{L}\p{M}\p{N}_ -]", " ", title).split())[:60].strip() or "Project"
         paths = (self.folder / (name if number == 1 else f"{name} {number}") for number in count(1))
         return next(path for path in paths if not path.exists())
 

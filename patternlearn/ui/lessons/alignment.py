@@ -19,6 +19,7 @@ NEW_TEXT = """On Sunday Mei Chen sailed to Hong Kong.
 On Tuesday Omar Haddad went to Rome.
 In March Ingrid Holm moved to Oslo.
 On Monday heavy rain came to London."""
+_FOR_A_PROJECTOR = 1.6
 _LAYERS = ["word", "tag", "name", "place", "date"]
 
 
@@ -59,7 +60,7 @@ def _moves(explanation: Explanation) -> None:
 
 
 def _plain(pair: Pair) -> None:
-    chart, side = st.columns([3, 2])
+    chart, side = st.columns([3, 1])
     with side:
         match = st.slider("A match adds", 1, 5, 2)
         penalty = st.slider("A mismatch or a gap adds", -3.0, 0.0, -1.0, 0.25)
@@ -68,7 +69,10 @@ def _plain(pair: Pair) -> None:
         )
         line(f"The best local alignment scores {score_text(explanation.matrix.max())}.", "strong")
     with chart, st.container(key="scrolling_lesson"):
-        st.altair_chart(matrix_chart(explanation, _windows(explanation), 10_000, 10_000), width="content")
+        whole = explanation.matrix.size
+        st.altair_chart(
+            matrix_chart(explanation, _windows(explanation), whole, whole, _FOR_A_PROJECTOR), width="content"
+        )
 
 
 def _grids(pair: Pair) -> None:

@@ -11,7 +11,7 @@ from patternlearn.api.studies import Rankings
 from patternlearn.ui.common.evidence import show_extractions, show_formula
 from patternlearn.ui.common.markup import line, notice
 from patternlearn.ui.lessons.frame import LessonStep, show_marked, show_rows
-from patternlearn.ui.start.new_project import typed_terms
+from patternlearn.ui.start.seed_step import typed_terms
 
 TEXT = """She prescribed aspirin.
 She prescribed codeine.

@@ -6,7 +6,7 @@ from patternlearn import Project
 from patternlearn.api.files import File
 from patternlearn.ui.common.markup import line
 from patternlearn.ui.common.session import announce
-from patternlearn.ui.start.new_project import seed_files, typed_terms
+from patternlearn.ui.start.seed_step import seed_files, typed_terms
 
 NO_LABEL = "(no label)"
 _WARNINGS_SHOWN = 5
@@ -14,16 +14,18 @@ _WARNINGS_SHOWN = 5
 
 @st.dialog("Add seeds")
 def add_seeds(project: Project) -> None:
-    label = st.selectbox(
-        "Label", [*project.labels, NO_LABEL], accept_new_options=True, help="Type a name to make a new label."
-    )
+    with st.container(horizontal=True):
+        chosen = st.selectbox("Label", [*project.labels, NO_LABEL])
+        new = st.text_input("Or a new label", live=True).strip()
+    label = new or chosen
     typed = typed_terms(st.text_area("Terms, one a line"))
     from_files = seed_files()
     if st.button("Add", type="primary"):
         seeds = [*(("" if label == NO_LABEL else label, term) for term in typed), *from_files]
         warnings = project.add_seeds(seeds)
         unshown = [f"… and {len(warnings) - _WARNINGS_SHOWN:,} more."] if len(warnings) > _WARNINGS_SHOWN else []
-        announce(f"Seeds added: {len(seeds):,}.", *warnings[:_WARNINGS_SHOWN], *unshown)
+        labels = ", ".join(dict.fromkeys(name or NO_LABEL for name, _ in seeds))
+        announce(f"Seeds added to {labels}: {len(seeds):,}.", *warnings[:_WARNINGS_SHOWN], *unshown)
         st.rerun()
 
 
