@@ -42,6 +42,7 @@ def found(seed, text, pipeline=TAGGED):
         (".NET", "It was a loss. Net income fell.Net gain. We use .NET daily.", [".NET"]),
         ("C", "I write C++ and C# at 30 °C in R&C, and also C.", ["C"]),
         ("D", "Our R&D needs vitamin D.", ["D"]),
+        ("fatigue", "She has fatigue++ today.", ["fatigue"]),
         ("C++", "I write C++ and C.", ["C++"]),
         ("A+", "Take a + b or a+b, with blood of type A+ only.", ["A+"]),
         ("node", "A node runs node.js.", ["node"]),

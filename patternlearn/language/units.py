@@ -25,7 +25,8 @@ class Tie(IntFlag):
 _STYLE_TAGS = "a|b|i|u|em|strong|span|sub|sup|mark|font|small|code"
 _OTHER_TAGS = "br|hr|p|div|img|li|ul|ol|h[1-6]|table|tbody|thead|tr|td|th|blockquote|pre|html|head|body|title|script"
 _ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*+\s*/?"""
-_DOMAIN = r"(?<![\w.-])(?:[\w-]++\.){1,8}(?:com|org|net|edu|gov|info|io|co\.uk)\b"
+_DOMAIN_ENDINGS = r"com|org|net|edu|gov|info|io|co\.uk"
+_DOMAIN = rf"(?<![\w.-])(?:[\w-]++\.){{1,8}}(?:{_DOMAIN_ENDINGS})\b"
 _BREAK = r"[-‐\xad][ \t]*\r?\n[ \t]*|[\u200b\u2060\ufeff]+"
 _UNIT = regex.compile(
     rf"""
@@ -34,7 +35,7 @@ _UNIT = regex.compile(
         | (?:\b(?i:https?://|ftp://|www\.) | {_DOMAIN}/) [!#-;=?-~\p{{Latin}}]*(?<![.,;:!?')\]])
         | (?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++ )
     | (?P<name> {_DOMAIN}
-        | \b\p{{L}}++\+\+ | \b\p{{L}}\#(?!\w)                   # C++, C#
+        | \b\p{{L}}(?:\+\+|\#(?!\w))                            # C++ and C#, but not pain++
         | (?:\b\w++|(?<![^\s(]))\.NET\b | (?<![^\s(])\.[Nn]et\b | \b\w++\.js\b
         | °[CF]\b
         | \b(?:\p{{Lu}}{{1,3}}&\p{{Lu}}{{1,3}} | \p{{L}}&\p{{L}})\b )   # AT&T, R&D
@@ -42,7 +43,9 @@ _UNIT = regex.compile(
     """,
     regex.VERBOSE,
 )
-_SIGN_OF_A_UNIT = regex.compile(r"[<@°#&\u200b\u2060\ufeff]|\+\+|://|\.[a-zN]|[-‐\xad][ \t]*\r?\n")
+_SIGN_OF_A_UNIT = regex.compile(
+    rf"[@#°]|<[/a-zA-Z]|&\w|\+\+|://|\.(?:(?<=[wW]{{3}}\.)|(?i:{_DOMAIN_ENDINGS}|js)\b)|{_BREAK}"
+)
 """Most texts have none, and this is far quicker to search for."""
 
 
