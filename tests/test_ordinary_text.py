@@ -111,6 +111,11 @@ def test_a_pattern_does_not_cut_a_name_or_an_address():
     assert labelled("We use C++. We use https://x.org. We use Rust.", rules) == [("Rust", "Tool")]
 
 
+def test_a_patterns_word_may_be_several_tokens_of_a_script_without_spaces():
+    rules = rules_of([("Drug", "3天吃了 [X]")], Drug=["药"])
+    assert labelled("3天吃了Lipitor", rules) == [("Lipitor", "Drug")]
+
+
 def test_each_language_has_its_own_words():
     assert min(zipf("weiß", "de"), zipf("άνθρωπος", "el"), zipf("AĞRI", "tr")) > 4
     assert stop_words("fr") >= {"l", "d", "qu"}

@@ -58,9 +58,9 @@ class Extractor:
     @classmethod
     def of(cls, snapshot: Snapshot, *, rules_only: bool = False) -> Self:
         settings, learned = snapshot.settings, snapshot.load_learned()
-        # Weights that were learned with an encoder cannot do without it.
-        lacks_encoder = learned.span_model and settings.encoder == NO_ENCODER != learned.span_model.encoder
-        learned = learned.without_weights if rules_only or lacks_encoder else learned
+        weights_need_an_encoder = learned.span_model and learned.span_model.encoder != NO_ENCODER
+        if rules_only or (weights_need_an_encoder and settings.encoder == NO_ENCODER):
+            learned = learned.without_weights
         return cls(snapshot.rules, learned, settings, settings.fuzzy, settings.common_words, snapshot.text.pipeline)
 
     def seeds_only(self) -> Self:

@@ -10,8 +10,10 @@ import numpy as np
 from patternlearn.arrays import Bools, Ints, Postings, ints, join
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.layers import Layers
+from patternlearn.corpus.phrases import PhraseFinder, PhraseTrie
 from patternlearn.corpus.spans import Spans, runs
 from patternlearn.language.folding import fold_case
+from patternlearn.language.stored_keys import current_key
 from patternlearn.language.tokenizer import normal_word
 from patternlearn.patterns.language import Constraint, Element, Pattern
 
@@ -149,6 +151,8 @@ class Matcher:
 
     def _find(self, element: Element) -> TokenSet | SpanSet:
         corpus = self.corpus
+        if key := _unspaced_words(element):
+            return SpanSet(PhraseFinder(corpus, fuzzy=False).find(PhraseTrie([key])).spans.distinct())
         tests = [self._forms(part) for part in element.constraints if part.kind not in ("label", "layer")]
         forms = np.logical_and.reduce([np.ones(len(corpus.forms), bool), *tests])
         layers = [
@@ -189,3 +193,11 @@ class Matcher:
         attribute = self.corpus.attribute(kind)
         same: Bools = attribute.of_form == attribute.numbers.get(value, -1)
         return same
+
+
+def _unspaced_words(element: Element) -> str:
+    """The term key of an element that is written as one word and is several tokens, as `头疼` is. Otherwise nothing."""
+    match element.constraints:
+        case [("word" | "lemma", value)] if " " not in value and " " in (key := current_key(value)):
+            return key
+    return ""
