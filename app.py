@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from patternlearn.ui.common.session import run_page, show_error
+from patternlearn.ui.common.navigation import run_page
+from patternlearn.ui.common.session import show_error
 from patternlearn.ui.hosting.server import guards, opening_a_browser
 
 PAGES = [

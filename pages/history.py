@@ -6,7 +6,8 @@ import streamlit as st
 
 from patternlearn.api.projects import Answer, RoundFigures, Step
 from patternlearn.ui.common.markup import label_colours, line, notice
-from patternlearn.ui.common.session import CURATE, announce, create_once, current_project, redo, shelf, undo
+from patternlearn.ui.common.navigation import create_once
+from patternlearn.ui.common.session import CURATE, announce, current_project, redo, shelf, undo
 from patternlearn.ui.common.widgets import search_box, selectable_table
 
 FIGURES = {"terms": "Terms", "spans": "Uses of those terms", "acceptance": "Share of terms that you accepted"}

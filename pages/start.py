@@ -10,7 +10,8 @@ from patternlearn.api.files import File
 from patternlearn.api.projects import Job
 from patternlearn.ui.common import session
 from patternlearn.ui.common.markup import line
-from patternlearn.ui.common.session import close_projects, create_once, open_project
+from patternlearn.ui.common.navigation import create_once, open_project
+from patternlearn.ui.common.session import close_projects
 from patternlearn.ui.hosting.classroom import copy_sample
 from patternlearn.ui.hosting.samples import SAMPLES, create_sample
 from patternlearn.ui.hosting.shelf import Listing

@@ -12,6 +12,7 @@ import typer
 from patternlearn import InputError
 from patternlearn.api.runtime import collect_rarely, is_out_of_room, write_problem
 from patternlearn.cli import curation, results, setup
+from patternlearn.cli.output import checked_output
 
 _KILLED = 128
 """A shell reports this plus the signal's number."""
@@ -55,24 +56,11 @@ def open_app(
 
 
 def main() -> None:
-    if isinstance(sys.stdout.buffer, io.RawIOBase):
-        # With PYTHONUNBUFFERED, a write that only partly fits on the disk would pass for a whole one.
-        sys.stdout = io.TextIOWrapper(io.BufferedWriter(sys.stdout.buffer), line_buffering=True)
-    # Results are UTF-8 on every system, with the line ends that their format has.
-    sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
     collect_rarely()
     # So that drafts and a classroom are cleared away after a plain `kill` too.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_KILLED + number))
     try:
-        try:
+        with checked_output():
             app(prog_name="patternlearn")
-        finally:
-            sys.stdout.flush()
-    except OSError as error:
-        if not is_out_of_room(error) and not isinstance(error, BrokenPipeError):
-            raise
-        # Or Python would try to write the rest as it exits, and fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(f"Error: Cannot write the output: {write_problem(error)}" if is_out_of_room(error) else 1)
     except InputError as error:
         sys.exit(f"Error: {error}")

@@ -2,12 +2,9 @@
 
 import os
 import threading
-import time
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
-from html import escape
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import unquote
 
 import streamlit as st
@@ -15,10 +12,10 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from patternlearn import InputError, Project
 from patternlearn.api.projects import Cache, Job, is_tagged, user_sources
-from patternlearn.ui.common.markup import asset, line, notice
+from patternlearn.ui.common.markup import line, notice
 from patternlearn.ui.common.outbox import courier
 from patternlearn.ui.hosting.classroom import CLASSROOM_VARIABLE, visitors_shelf
-from patternlearn.ui.hosting.login import LOG_OUT, NAME_HEADER, VISITOR_HEADER
+from patternlearn.ui.hosting.login import NAME_HEADER, VISITOR_HEADER
 from patternlearn.ui.hosting.shelf import Shelf
 
 START, CURATE, LEXICON, ALIGN, RESULTS = (
@@ -26,16 +23,13 @@ START, CURATE, LEXICON, ALIGN, RESULTS = (
 )
 
 
-def _visitor_name() -> str:
+def visitor_name() -> str:
     return unquote(st.context.headers.get(NAME_HEADER, "")) if get_script_run_ctx(suppress_warning=True) else ""
 
 
-user_sources.append(_visitor_name)
+user_sources.append(visitor_name)
 IS_CLASSROOM = CLASSROOM_VARIABLE in os.environ
 _PROJECTS_KEPT = 100 if IS_CLASSROOM else 4
-_OF_NO_PROJECT = ("lesson_", "created")
-"""How the keys of the state begin that outlasts a change of project."""
-_DOUBLE_CLICK_SECONDS = 3
 _OPEN, _FIRST_PARTS = Cache(), Cache()
 
 
@@ -71,65 +65,6 @@ def undo(project: Project, target: str | None = None) -> None:
 def redo(project: Project) -> None:
     action = project.redo()
     announce(f"Redid {action.summary}." if action else "There is nothing to redo.")
-
-
-def run_page(draw: Callable[[], None]) -> None:
-    # Not a Material icon: the browser would fetch that from Google.
-    st.set_page_config(page_title="patternlearn", page_icon=asset("icon.svg"), layout="wide")
-    st.html(f"<style>{asset('shared.css')}{asset('page.css')}</style>")
-    with st.container(key="script"):
-        st.html(f"<script>{asset('navigation.js')}</script>", unsafe_allow_javascript=True)
-    st.logo(asset("logo.svg"), size="medium")
-    # The address names the project, so that a reload, a bookmark or Back comes back to it.
-    name = st.query_params.get("project") or st.session_state.get("project")
-    if name != st.session_state.get("project"):
-        _choose(name)
-    if name and "project" not in st.query_params:
-        st.query_params["project"] = name
-    _show_visitor()
-    try:
-        draw()
-    except InputError as error:
-        # Caught here, so that Streamlit prints no traceback for it.
-        show_error(error)
-
-
-def _show_visitor() -> None:
-    if name := _visitor_name():
-        button = '<button type="submit">Log out</button>'
-        st.html(f'<form class="visitor" method="post" action="{LOG_OUT}"><span>{escape(name)}</span>{button}</form>')
-
-
-def _choose(name: str | None) -> None:
-    """What was typed or selected for another project goes."""
-    for key in list(st.session_state):
-        if not str(key).startswith(_OF_NO_PROJECT):
-            del st.session_state[key]
-    st.session_state["project"] = name
-
-
-def open_project(name: str) -> None:
-    _choose(name)
-    st.switch_page(CURATE if load_project(shelf().path(name)).terms() else ALIGN, query_params={"project": name})
-
-
-def create_once(*inputs: object, create: Callable[[], Path]) -> None:
-    """Create a project and open it. The second half of a double click opens the same one."""
-    made: Cache = st.session_state.setdefault("created", Cache())
-    creation = made.get(_Creation.of, *inputs, create=create)
-    if time.monotonic() - creation.time > _DOUBLE_CLICK_SECONDS:
-        made.forget()
-        creation = made.get(_Creation.of, *inputs, create=create)
-    open_project(creation.folder.name)
-
-
-class _Creation(NamedTuple):
-    folder: Path
-    time: float
-
-    @classmethod
-    def of(cls, *_inputs: object, create: Callable[[], Path]) -> "_Creation":
-        return cls(create(), time.monotonic())
 
 
 def project_if_open() -> Project | None:

@@ -9,7 +9,8 @@ from patternlearn import Document, Project
 from patternlearn.api.patterns import NO_LABEL, Corpus, seed_hits, settle_seeds, words_of
 from patternlearn.api.projects import BLANK_PREFIX, ENGLISH
 from patternlearn.ui.common.markup import notice
-from patternlearn.ui.common.session import create_once, shelf, visitors_cache
+from patternlearn.ui.common.navigation import create_once
+from patternlearn.ui.common.session import shelf, visitors_cache
 from patternlearn.ui.start.seed_step import seed_inputs
 from patternlearn.ui.start.text_step import TEXT_FORMATS, text_step
 
