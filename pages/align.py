@@ -12,6 +12,7 @@ from patternlearn.ui.align.induction import induction_tab
 from patternlearn.ui.common.markup import sentence_parts
 from patternlearn.ui.common.session import START, project_if_open, visitors_cache
 from patternlearn.ui.common.settings_form import setting_input
+from patternlearn.ui.common.widgets import view_choice
 
 SENTENCES = (
     "The firm's chairman, [Anna Berg], said sales rose in New York.",
@@ -64,16 +65,7 @@ def pair_tab() -> None:
 
 
 VIEWS = ["Align two examples", "Induce from the corpus"]
-# Progress replaces the page while an induction runs, and the choice must outlast that.
-view = st.segmented_control(
-    "View",
-    VIEWS,
-    default=st.session_state.get("align_view", VIEWS[0]),
-    required=True,
-    label_visibility="collapsed",
-    key="view",
-)
-st.session_state["align_view"] = view
+view = view_choice(VIEWS)
 if view == VIEWS[0]:
     pair_tab()
 elif project:

@@ -198,3 +198,10 @@ def test_decisions_on_one_place_are_in_the_history_and_hold_for_rules_alone(chai
         ("accept", "place", "Ill", "she"),
     ]
     assert found_in(chain, rules_only=True)[2] == ("she", "Ill")
+
+
+def test_the_same_decisions_twice_in_a_row_take_one_undo(chain):
+    for _ in range(2):
+        chain.decide([Decision(chain.term("Drug", "works"), "accept")])
+    chain.undo()
+    assert "works" not in lexicon(chain)

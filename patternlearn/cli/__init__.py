@@ -1,7 +1,5 @@
 """The command line. Each command opens a project, calls it and prints. Heavy imports wait until they are needed."""
 
-import io
-import os
 import signal
 import sys
 from pathlib import Path
@@ -10,7 +8,7 @@ from typing import Annotated
 import typer
 
 from patternlearn import InputError
-from patternlearn.api.runtime import collect_rarely, is_out_of_room, write_problem
+from patternlearn.api.runtime import collect_rarely
 from patternlearn.cli import curation, results, setup
 from patternlearn.cli.output import checked_output
 

@@ -38,3 +38,8 @@ def test_inducing_and_moving_the_threshold(page, server):
     click(page, f"Apply: accept {lowest - highest} more, withdraw 0")
     expect(page.get_by_text(f"{lowest} pairs are in force")).to_be_visible()
     assert len(project.patterns()) == lowest > highest
+
+    project.delete_label(project.labels[0])
+    page.reload()
+    expect(page.get_by_text("The labels have changed since")).to_be_visible()
+    expect(page.get_by_text("together, precision")).to_have_count(0)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 from test_formats import workbook
-from user import card, click, fill, go, saved, upload
+from user import card, choose, click, fill, go, saved, upload
 
 from patternlearn import Project
 
@@ -79,9 +79,10 @@ def test_back_shows_the_project_that_its_address_names_and_older_projects_are_an
     page.locator(".st-key-open_four button").click()
     expect(page.locator(".heading")).to_have_text("four")
     expect(page.locator(".card")).to_be_visible()
-    while "/lexicon" not in page.url and page.url != "about:blank":
-        page.go_back()
-        idle(page)
+    page.go_back()
+    expect(page).to_have_url(f"{server.url}/?project=one")
+    expect(page.get_by_text("Your projects")).to_be_visible()
+    page.go_back()
     expect(page).to_have_url(f"{server.url}/lexicon?project=one")
     expect(page.locator(".heading")).to_have_text("one")
 
@@ -162,3 +163,27 @@ def test_a_visitor_sees_their_name_and_can_log_out(page, server):
     expect(page.get_by_label("Password")).to_be_visible()
     page.context.add_cookies(cookies)
     assert page.request.get(server.url).status == 401
+
+
+def test_a_double_click_decides_one_card_and_judges_one_span(page, server, forum):
+    page.goto(f"{server.url}/curate?project=forum")
+    expect(card(page)).to_be_visible()
+    page.get_by_role("button", name="Reject").dblclick()
+    saved(page)
+    assert [answer.verdict for answer in forum.answers()] == ["reject"]
+    go(page, "Results")
+    choose(page, "Judge a sample")
+    page.get_by_text("Right", exact=True).first.dblclick(delay=100)
+    expect(page.get_by_text("from 1 judged spans")).to_be_visible()
+    idle(page)
+    assert list(forum.span_judgements().values()) == [True]
+
+
+def test_the_kind_of_error_stays_chosen_after_a_fix(page, server, learned):
+    page.goto(f"{server.url}/results?project=learned&view=Errors")
+    choose(page, "Spurious")
+    idle(page)
+    for _ in range(2):
+        click(page, "Apply")
+        idle(page)
+        expect(page.get_by_role("radio", name="Spurious")).to_be_checked()

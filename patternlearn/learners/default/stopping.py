@@ -18,8 +18,9 @@ def why_too_little(snapshot: Snapshot, label: str) -> str:
     uses = int(learning.corpus.is_evidence[spans.start].sum())
     if uses >= tuning.FEWEST_SURE_USES:
         return ""
+    places = "1 place" if uses == 1 else f"{uses} places"
     return (
-        f"Its seeds and accepted terms occur in only {uses} {'place' if uses == 1 else 'places'}, and guessing needs "
+        f"Its seeds and accepted terms occur in only {places}, not counting repeated sentences, and guessing needs "
         f"{tuning.FEWEST_SURE_USES}. Add seeds or text, or decide some terms yourself."
     )
 

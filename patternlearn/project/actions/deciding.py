@@ -36,8 +36,21 @@ def decide(space: Workspace, decisions: Iterable[Decision], action: str | None) 
                 raise InputError(f"{decision.place}: {error}" if decision.place else str(error)) from None
             if verdict := writer.state.verdict(item):
                 overruled.append((item, verdict))
+        if action is None and _repeats_the_last_event(writer, rulings):
+            return []
         _record(writer, rulings)
         return overruled
+
+
+def _repeats_the_last_event(writer: Writer, rulings: list[Ruling]) -> bool:
+    """As a second click does. Recorded twice, the decisions would outlast an undo."""
+    last = writer.state.events[-1].change
+    if not isinstance(last, Decided) or last.source != "person":
+        return False
+    earlier, now = (
+        [(r.item.identity, r.verdict, r.correction, r.seen_in) for r in made] for made in (last.rulings, rulings)
+    )
+    return earlier == now
 
 
 def retract(space: Workspace, wanted: str | Item) -> None:

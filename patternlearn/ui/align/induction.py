@@ -117,7 +117,11 @@ def _threshold(project: Project, step: Step, items: list[Item]) -> None:
     # Named by what it starts from, so that it never shows a value from before an induction or an undo.
     key = f"threshold {step.number} {applied}"
     threshold = round(st.slider("Precision threshold", min(LOWEST_PRECISION, applied), 1.0, applied, 0.01, key=key), 2)
-    st.altair_chart(threshold_chart(curve, threshold), width="stretch")
+    if any(event.kind == "label" and event.number > induction.number for event in project.history):
+        curve = curve[:0]
+        notice("info", "The labels have changed since. Induce again to see the pairs' precision and recall together.")
+    else:
+        st.altair_chart(threshold_chart(curve, threshold), width="stretch")
     change = threshold_change(rules, items, threshold)
     now = change.in_force - len(change.accepted) + len(change.withdrawn)
     reaching = sum(item.score >= threshold for item in items)

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from patternlearn import InputError
 from patternlearn.api.projects import Cache
 from patternlearn.ui.common.markup import asset
-from patternlearn.ui.common.session import ALIGN, CURATE, load_project, shelf, show_error, visitor_name
+from patternlearn.ui.common.session import ALIGN, CURATE, errors_shown, load_project, shelf, visitor_name
 from patternlearn.ui.hosting.login import LOG_OUT
 
 _OF_NO_PROJECT = ("lesson_", "created")
@@ -24,7 +23,7 @@ def run_page(draw: Callable[[], None]) -> None:
     st.set_page_config(page_title="patternlearn", page_icon=asset("icon.svg"), layout="wide")
     st.html(f"<style>{asset('shared.css')}{asset('page.css')}</style>")
     with st.container(key="script"):
-        st.html(f"<script>{asset('navigation.js')}</script>", unsafe_allow_javascript=True)
+        st.html(f"<script>{asset('clicks.js')}</script>", unsafe_allow_javascript=True)
     st.logo(asset("logo.svg"), size="medium")
     # The address names the project, so that a reload, a bookmark or Back comes back to it.
     name = st.query_params.get("project") or st.session_state.get("project")
@@ -33,11 +32,8 @@ def run_page(draw: Callable[[], None]) -> None:
     if name and "project" not in st.query_params:
         st.query_params["project"] = name
     _show_visitor()
-    try:
+    with errors_shown():
         draw()
-    except InputError as error:
-        # Caught here, so that Streamlit prints no traceback for it.
-        show_error(error)
 
 
 def _show_visitor() -> None:

@@ -2,8 +2,8 @@
 
 import os
 import threading
-from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -165,6 +165,15 @@ def callback(call: Callable[..., object]) -> Callable[..., None]:
         call(*arguments)
 
     return run
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """Caught here, so that Streamlit prints no traceback for bad input. A dialog runs apart from its page."""
+    try:
+        yield
+    except InputError as error:
+        show_error(error)
 
 
 def _without_paths(message: str) -> str:

@@ -4,13 +4,14 @@ import streamlit as st
 
 from patternlearn import Document, Project
 from patternlearn.ui.common.markup import line
-from patternlearn.ui.common.session import announce, visitors_cache
+from patternlearn.ui.common.session import announce, errors_shown, visitors_cache
 from patternlearn.ui.start.text_step import TEXT_FORMATS, text_step
 
 _QUOTED_CHARACTERS = 300
 
 
 @st.dialog("Add documents", width="large")
+@errors_shown()
 def add_documents(project: Project) -> None:
     if uploads := st.file_uploader(TEXT_FORMATS, accept_multiple_files=True):
         documents = text_step(uploads)
@@ -21,6 +22,7 @@ def add_documents(project: Project) -> None:
 
 
 @st.dialog("Remove this document?")
+@errors_shown()
 def remove_document(project: Project, position: int, document: Document) -> None:
     line(str(document.id), "strong")
     line(document.text[:_QUOTED_CHARACTERS] + (" …" if len(document.text) > _QUOTED_CHARACTERS else ""), "muted")

@@ -5,7 +5,7 @@ import streamlit as st
 from patternlearn import Project
 from patternlearn.api.files import File
 from patternlearn.ui.common.markup import line
-from patternlearn.ui.common.session import announce
+from patternlearn.ui.common.session import announce, errors_shown
 from patternlearn.ui.start.seed_step import seed_files, typed_terms
 
 NO_LABEL = "(no label)"
@@ -13,6 +13,7 @@ _WARNINGS_SHOWN = 5
 
 
 @st.dialog("Add seeds")
+@errors_shown()
 def add_seeds(project: Project) -> None:
     with st.container(horizontal=True):
         chosen = st.selectbox("Label", [*project.labels, NO_LABEL])
@@ -30,6 +31,7 @@ def add_seeds(project: Project) -> None:
 
 
 @st.dialog("Labels")
+@errors_shown()
 def edit_labels(project: Project) -> None:
     st.caption("To add a label, add seeds under its name. Undo, on the History page, takes any of these back.")
     label = st.selectbox("Label", project.labels)
@@ -54,6 +56,7 @@ def _what_would_go(project: Project, label: str) -> str:
 
 
 @st.dialog("Import rules")
+@errors_shown()
 def import_rules(project: Project) -> None:
     st.caption(
         "The file's terms, patterns and settings overrule the project's. Undo, on the History page, takes it back."

@@ -96,7 +96,9 @@ def mistakes_view(project: Project) -> None:
         "Kind",
         sorted(kinds),
         horizontal=True,
-        format_func=lambda k: f"{k.capitalize()}: {kinds[k]:,}",
+        # The counts are no part of the titles, since the choice would be lost whenever a fix changes one.
+        format_func=str.capitalize,
+        captions=[f"{kinds[kind]:,}" for kind in sorted(kinds)],
         label_visibility="collapsed",
         key="mistake_kind",
     )

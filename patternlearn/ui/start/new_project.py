@@ -50,7 +50,8 @@ def new_project_form() -> None:
         hits = _show_hits(_tokens(documents[::every]), seeds, every)
     st.markdown("**3. Create**")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        title = st.text_input("Project name", PurePath(uploads[0].name).stem)
+        stem = PurePath(uploads[0].name).stem
+        title = st.text_input("Project name", stem, key=f"title {stem}", persist_state="session")
         preset = st.selectbox("Preset", list(_PRESETS), format_func=_PRESETS.__getitem__)
         pipeline = st.selectbox("Language", _PIPELINES, format_func=_PIPELINES.__getitem__) or _other_pipeline()
         create = st.button("Create project", type="primary", icon=":material/play_arrow:")
