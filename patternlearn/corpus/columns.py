@@ -231,7 +231,7 @@ class Corpus:
         return self.where(lambda form: form.word in stops or not form.word[0].isalnum()) | self.has(Tie.MARKUP)
 
     def has(self, tie: Tie) -> Bools:
-        return np.asarray(self.ties & tie != 0)
+        return np.asarray(self.ties & tie.value != 0)
 
     @cached_property
     def is_welded(self) -> Bools:
