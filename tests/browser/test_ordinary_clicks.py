@@ -120,6 +120,9 @@ def test_a_mistyped_encoder_is_refused_and_abandoned_settings_are_forgotten(page
     fill(page, "Terms per round", "-5")
     page.keyboard.press("Escape")
     click(page, "Settings")
+    # The old form stays on screen until the new one is drawn.
+    expect(page.get_by_role("alert")).to_have_count(0)
+    idle(page)
     fill(page, "Max rounds", "7")
     click(page, "Save settings")
     expect(page.get_by_role("dialog")).to_have_count(0)
