@@ -159,7 +159,7 @@ class Corpus:
         return {}
 
     def attribute(self, name: str) -> Attribute:
-        """`spelling`, `word`, `lemma`, `base`, `tag`, `pos` or `shape`."""
+        """`spelling`, `word`, `lemma`, `tag`, `pos` or `shape`."""
         if name not in self._attributes:
             self._attributes[name] = Attribute([getattr(form, name) for form in self.forms])
         return self._attributes[name]

@@ -229,8 +229,10 @@ def _sheets_of_text(tables: dict[str, Table], asked: list[str]) -> list[str]:
         return sum(map(wordiness, columns)), title in named
 
     named = with_column(*asked or TEXT_NAMES)
+    if with_column(*asked or ["text"]):
+        return named
     wordiest = max(tables, key=words, default="")
-    if wordiest in named or with_column(*asked or ["text"]):
+    if wordiest in named:
         return named
     return [title for title, table in tables.items() if table.header == tables[wordiest].header]
 
