@@ -34,6 +34,9 @@ def test_keys_reach_the_deck_after_the_menus_and_enter_turns_its_pages(page, ser
     expect(card(page)).to_have_text(forum.candidates(step)[200].text)
     assert forum.steps[-1] == step
 
+    # The page runs again for the new card's scores, so the menu is opened only after that.
+    expect(page.locator("[data-explains]")).to_have_attribute("data-explains", forum.candidates(step)[200].id)
+    idle(page)
     page.get_by_role("combobox", name="Round").click()
     page.get_by_role("option", name="Round 1: terms").click()
     idle(page)
