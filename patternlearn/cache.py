@@ -19,7 +19,7 @@ from patternlearn.arrayfile import Arrays
 
 Result = TypeVar("Result")
 
-STORED_VERSION = 1
+STORED_VERSION = 2
 """Raise this when a function whose results are stored changes, or a tuned constant that it reads."""
 
 _FINGERPRINT_DIGITS = 20

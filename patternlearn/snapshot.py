@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 from patternlearn.cache import Cache
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document, GoldSpan, as_documents
-from patternlearn.corpus.layers import BUILT_IN, Layers, given_layers
+from patternlearn.corpus.layers import BUILT_IN, FOR_PATTERNS, Layers, given_layers
 from patternlearn.corpus.marks import Marks
 from patternlearn.corpus.spans import Spans
 from patternlearn.corpus.text import DocumentSource, GivenDocuments, Text
@@ -20,6 +20,7 @@ from patternlearn.patterns.labelling import Labelling, label_terms
 from patternlearn.patterns.lookups import TermIndex
 from patternlearn.patterns.matcher import Matcher
 from patternlearn.patterns.rules import Rules
+from patternlearn.patterns.vocabulary import Vocabulary, vocabulary_of
 from patternlearn.settings.presets import Settings
 
 Result = TypeVar("Result")
@@ -46,7 +47,7 @@ class LabelledText:
     def layers(self) -> Layers:
         given = self.cache.get(_given_layers, self.corpus, self.text.source, self.text.hidden)
         # A pattern outlives the word list or the documents that its layer came from. The layer is then empty.
-        lost = self.rules.named_layers - {*BUILT_IN, *self.rules.word_lists, *given}
+        lost = self.rules.named_layers - {*BUILT_IN, *FOR_PATTERNS, *self.rules.word_lists, *given}
         word_lists = {**self.rules.word_lists, **dict.fromkeys(sorted(lost), ())}
         return self.cache.get(Layers, self.corpus, word_lists, given, self.cache.files)
 
@@ -104,6 +105,10 @@ class Snapshot:
         """All that a learner may read: the text without the held-out documents."""
         text = self.text.without(self.marks.held_out)
         return self.whole if text is self.text else LabelledText(text, self.rules, self.settings.fuzzy)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return vocabulary_of(self.rules, self.text.source.with_layers(), self.text.pipeline)
 
     @cached_property
     def gold_documents(self) -> dict[int, Document]:

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
@@ -68,18 +68,18 @@ def overlap(one, other):
 @dataclass
 class Said:
     labels: list = field(default_factory=lambda: ["Drug", "Ill"])
-    terms: dict = field(default_factory=lambda: {text: label for label, text in SEEDS})
+    terms: dict = field(default_factory=lambda: {text: {label} for label, text in SEEDS})
     rejected: set = field(default_factory=set)
     places: dict = field(default_factory=dict)
     documents: list = field(default_factory=lambda: [f"p{number}" for number in range(24)])
 
     def accept(self, text, label):
-        self.terms[text] = label
+        self.terms.setdefault(text, set()).add(label)
         self.rejected.discard((label, text))
 
     def reject(self, text, label):
-        if self.terms.get(text) == label:
-            del self.terms[text]
+        self.terms[text] = self.terms.get(text, set()) - {label}
+        self.terms = {text: labels for text, labels in self.terms.items() if labels}
         self.rejected.add((label, text))
 
     def rename(self, old, new):
@@ -87,9 +87,9 @@ class Said:
             return new if label == old else label
 
         self.labels = [label for label in dict.fromkeys(map(renamed, self.labels)) if label]
-        self.terms = {text: renamed(label) for text, label in self.terms.items() if renamed(label)}
+        self.terms = {text: left for text, labels in self.terms.items() if (left := {*map(renamed, labels)} - {None})}
         self.rejected = {
-            (renamed(label), text) for label, text in self.rejected if self.terms.get(text) != renamed(label)
+            (renamed(label), text) for label, text in self.rejected if renamed(label) not in self.terms.get(text, ())
         }
         self.places = {
             place: label and renamed(label) for place, label in self.places.items() if not label or renamed(label)
@@ -241,7 +241,8 @@ class AnyHistory(RuleBasedStateMachine):
         self.project = Project(self.project.folder)
 
     def persons_terms(self):
-        return {term.text: term.label for term in self.project.terms() if term.source != "auto"}
+        terms = [term for term in self.project.terms() if term.source != "auto"]
+        return {term.text: {other.label for other in terms if other.key == term.key} for term in terms}
 
     @invariant()
     def what_was_said_is_kept(self):
@@ -265,12 +266,12 @@ class AnyHistory(RuleBasedStateMachine):
             for place, label in places.items():
                 assert (found[place].label if place in found else None) == label
             terms = {
-                place: label for text, label in self.said.terms.items() for place in occurrences(text, document.text)
+                place: labels for text, labels in self.said.terms.items() for place in occurrences(text, document.text)
             }
-            for place, label in terms.items():
+            for place, labels in terms.items():
                 if not any(overlap(place, other) for other in [*places, *terms.keys() - {place}]):
                     (holder,) = (span for span in spans if span.start <= place[0] and place[1] <= span.end)
-                    assert holder[:2] != place or holder.label == label
+                    assert holder[:2] != place or holder.label in labels
             for span in (span for span in spans if span[:2] not in places):
                 assert (span.label, document.text[span.start : span.end]) not in self.said.rejected
                 assert (
@@ -307,5 +308,7 @@ class AnyHistory(RuleBasedStateMachine):
 @pytest.mark.skipif(sys.platform == "win32", reason="The reader forks.")
 def test_any_history(tmp_path):
     command = [sys.executable, "-c", READER, tmp_path / "warm"]
+    # Shrinking a failure would take the rest of the suite's time.
+    limits = settings(max_examples=10, stateful_step_count=20, phases=[Phase.generate])
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as AnyHistory.reader:
-        run_state_machine_as_test(AnyHistory, settings=settings(max_examples=10, stateful_step_count=20))
+        run_state_machine_as_test(AnyHistory, settings=limits)

@@ -130,11 +130,20 @@ def test_learning_generalises_again_once_induced_weights_are_gone(forum):
     assert forum.snapshot().load_learned().span_model.labels == ["Drug"]
 
 
-def test_a_seed_that_moves_a_term_says_so_and_beats_the_weights(learned):
-    assert learned.add_seeds([("Condition", "prednisone")]) == [
-        "'prednisone' was a term of Drug. It is now a seed of Condition."
+def test_a_seed_that_moves_a_guess_says_so_and_beats_the_weights(learned):
+    guess = next(term for term in learned.terms() if term.is_guess and term.label == "Drug")
+    assert learned.add_seeds([("Condition", guess.text)]) == [
+        f"{guess.text!r} was a term of Drug. It is now a seed of Condition."
     ]
-    assert {label for text, label in found_in(learned) if text.lower() == "prednisone"} == {"Condition"}
+    assert {label for text, label in found_in(learned) if text.lower() == guess.key} == {"Condition"}
+
+
+def test_the_weights_choose_among_a_terms_labels_where_no_pattern_does(learned):
+    learned.decide([Decision(learned.term("Drug", "prednisone"), "reject")])
+    learned.add_seeds([("Condition", "prednisone"), ("Drug", "prednisone")])
+    text = "The doctor put me on prednisone."
+    assert found_in(learned, text, rules_only=True) == [("prednisone", "Condition")]
+    assert found_in(learned, text) == [("prednisone", "Drug")]
 
 
 def test_learning_again_changes_nothing(learned):

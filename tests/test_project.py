@@ -135,11 +135,11 @@ def test_settings_are_checked_and_recorded(forum):
         forum.configure(terms_per_round=0)
 
 
-def test_a_seed_under_two_labels_is_reported_and_goes_to_the_first(forum):
+def test_a_seed_under_two_labels_is_reported_and_has_both(forum):
     for seeds in ([("Drug", "lithium"), ("Condition", "Lithium")], [("condition", "lithium"), ("Drug", "lithium")]):
         warning, *_ = forum.add_seeds(seeds)
         assert "Condition and Drug" in warning
-        assert [term.label for term in forum.terms() if term.key == "lithium"] == ["Condition"]
+        assert [term.label for term in forum.terms() if term.key == "lithium"] == ["Condition", "Drug"]
 
 
 def test_a_repeated_post_is_labelled_everywhere(tmp_path):

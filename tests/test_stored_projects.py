@@ -74,7 +74,12 @@ def test_an_exported_rules_file_opens_whole(folder, tmp_path):
         "rules"
     ]
     project.export(tmp_path / "again.txt", "rules")
-    assert (tmp_path / "again.txt").read_text() == (folder / "rules.txt").read_text()
+    again, stored = (path.read_text().splitlines()[1:] for path in (tmp_path / "again.txt", folder / "rules.txt"))
+    assert [line.removesuffix(" reading=0.3").replace("\\|", "|") for line in again] == stored
+    # Written in today's format, it still means the same.
+    second = Project.create(tmp_path / "q", list(expected["rules"]))
+    second.import_rules(tmp_path / "again.txt")
+    assert found_in(second) == found_in(project)
 
 
 @pytest.mark.parametrize("folder", EXPORTED, ids=lambda folder: folder.name)
@@ -82,6 +87,16 @@ def test_an_exported_pipeline_loads_with_its_weights(folder):
     expected = json.loads((folder / "expected.json").read_text())["pipeline"]
     docs = spacy.load(folder / "pipeline").pipe(expected)
     assert {doc.text: [[entity.text, entity.label_] for entity in doc.ents] for doc in docs} == expected
+
+
+def test_a_stored_pattern_keeps_its_reading_until_it_is_accepted_again(tmp_path):
+    project, _ = opened(HERE / "projects" / "version-2", tmp_path)
+    assert [term.label for term in project.terms() if term.key in ("depression", "tea")] == ["Drug", "Drug"]
+    text = "She left Kavor. I take two. Add 2 1/2 cups."
+    assert [words for words, _ in found_in(project, text, rules_only=True)] == ["1/2"]
+    typed = ["left [X @name]", "i take [X]", "strict: [X @number] cup"]
+    project.decide([Decision(project.pattern("Condition", each), "accept") for each in typed])
+    assert [words for words, _ in found_in(project, text, rules_only=True)] == ["Kavor", "two", "2 1/2"]
 
 
 def test_terms_whose_keys_have_changed_keep_their_verdicts_and_their_cards(tmp_path):

@@ -18,6 +18,10 @@ from patternlearn.language.pipelines import BLANK_PREFIX, locate_pipeline
 from patternlearn.language.tokenizer import Gap, Tokens, normal_word, tokenize
 from patternlearn.language.words import SKIPPED_WORDS
 
+PARTS_OF_SPEECH = (
+    *("adj", "adp", "adv", "aux", "cconj", "det", "intj", "noun"),
+    *("num", "part", "pron", "punct", "sconj", "sym", "verb", "x"),
+)
 _PASSAGE_TOKENS = 1000
 _PASSAGES_A_BATCH = 32
 _MOST_FORMS_KEPT = 150_000
@@ -53,6 +57,16 @@ def annotate(texts: Sequence[str], pipeline: str) -> Corpus:
         if len(_tagger(pipeline).known) > _MOST_FORMS_KEPT:
             _tagger.cache_clear()
         return _tagger(pipeline).annotate(texts)
+
+
+def tags_of(pipeline: str) -> list[str]:
+    """Every tag that it can give. Without a tagger, a token's part of speech in capitals stands in."""
+    if pipeline.startswith(BLANK_PREFIX):
+        return []
+
+    with _TAGGING:
+        labels = _tagger(pipeline).nlp.pipe_labels
+    return sorted(labels.get("tagger") or [*map(str.upper, PARTS_OF_SPEECH), "PROPN"])
 
 
 def check_language(pipeline: str) -> None:

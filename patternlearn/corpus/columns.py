@@ -225,6 +225,11 @@ class Corpus:
         return self.where(lambda form: form.word.lower() in SKIPPED_WORDS)
 
     @cached_property
+    def is_word(self) -> Bools:
+        """Words and figures, as against marks."""
+        return self.where(lambda form: form.word[0].isalnum())
+
+    @cached_property
     def is_stop(self) -> Bools:
         """Stop words, punctuation and markup."""
         stops = stop_words(self.language)

@@ -13,13 +13,17 @@ from patternlearn.cache import Cache, fingerprint
 from patternlearn.corpus.bonds import Bonds
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document
+from patternlearn.corpus.numbers import amounts, numbers, units
 from patternlearn.corpus.phrases import PhraseFinder, PhraseTrie
 from patternlearn.corpus.spans import Spans, runs
 from patternlearn.errors import InputError
 from patternlearn.language.gazetteers import GAZETTEERS, gazetteer
 from patternlearn.language.tokenizer import Gap
+from patternlearn.language.words import zipf
 
 MAX_PHRASE_TOKENS = 6
+RARE_BELOW_ZIPF = 3.0
+"""Once in a million words, as `aspirin` is. Stored patterns depend on it."""
 
 _DAY_OR_MONTH = re.compile(
     r"(mon|tues|wednes|thurs|fri|satur|sun)day|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?"
@@ -50,8 +54,8 @@ def names(corpus: Corpus) -> Spans:
     return runs(capital | inner, corpus.breaks)
 
 
-def numbers(corpus: Corpus) -> Spans:
-    """Figures and number words, with what joins them: `6-3`, `1/2`, `two million`."""
+def number_runs(corpus: Corpus) -> Spans:
+    """Figures and number words, with the marks that join them."""
     number = corpus.where(lambda form: form.pos == "num" or form.word.replace(",", "").replace(".", "").isdigit())
     glued = corpus.gap == Gap.NONE
     inner = corpus.where(lambda form: form.word in ("-", "/", ":", ".")) & glued & np.roll(glued, -1)
@@ -67,8 +71,14 @@ def dates(corpus: Corpus) -> Spans:
     year = corpus.where(lambda form: len(form.word) == 4 and form.word.isdigit() and form.word[:2] in ("19", "20"))
     day = corpus.where(lambda form: len(form.word) <= 2 and form.word.isdigit())
     written = runs(named | year | day & (np.roll(named, 1) | np.roll(named, -1)), corpus.breaks)
-    figures = numbers(corpus)
+    figures = number_runs(corpus)
     return Spans.concatenate([written, figures[(figures.end - figures.start == 5) & (figures.count(year) == 1)]])
+
+
+def rare_words(corpus: Corpus) -> Spans:
+    """Words that general language hardly knows."""
+    is_rare = corpus.where(lambda form: form.word[0].isalpha() and zipf(form.word, corpus.language) < RARE_BELOW_ZIPF)
+    return corpus.tokens[is_rare & ~corpus.is_stop]
 
 
 _RULES: dict[str, Callable[[Corpus], Spans]] = {
@@ -79,6 +89,11 @@ _RULES: dict[str, Callable[[Corpus], Spans]] = {
 }
 _PROPER = {"given_name", "surname", "place", "country", "organisation_word"}
 BUILT_IN = ("phrase", *_RULES, *GAZETTEERS)
+NUMBER_RUN = "number-run"
+"""What `@number` is to the patterns and weights of releases up to 0.3."""
+_RULES_FOR_PATTERNS: dict[str, Callable[[Corpus], Spans]] = {"unit": units, "rare": rare_words, NUMBER_RUN: number_runs}
+FOR_PATTERNS = ("amount", "unit", "rare")
+"""Layers that grids and weights leave out. A user's own layer may take one of these names."""
 
 
 class Layers:
@@ -94,6 +109,7 @@ class Layers:
         """`word_lists` holds the term keys of the user's own lists, and `given` the layers that came with the text."""
         self.corpus = corpus
         self.names = list(dict.fromkeys([*BUILT_IN, *word_lists, *given]))
+        self.nameable = list(dict.fromkeys([*self.names, *FOR_PATTERNS]))
         self._cache = cache or Cache()
         self._word_lists = word_lists
         self._given = {name: spans.distinct() for name, spans in given.items()}
@@ -112,17 +128,19 @@ class Layers:
         if name not in self._found:
             if name in self._word_lists:
                 self._found[name] = self._finder.find(PhraseTrie(self._word_lists[name])).spans.distinct()
-            elif name in BUILT_IN:
+            elif name in (*BUILT_IN, *FOR_PATTERNS, NUMBER_RUN):
                 self._found[name] = Spans(**self._cache.stored(Layers._layer, self, name))
             else:
-                raise InputError(f"There is no layer @{name}. The layers are: {', '.join(self.names)}.")
+                raise InputError(f"There is no layer @{name}. The layers are: {', '.join(self.nameable)}.")
         return self._found[name]
 
     def _layer(self, name: str) -> Arrays:
         if name == "phrase":
             spans = Bonds(self.corpus, self.__getitem__, use_counts=False).phrases()
-        elif name in _RULES:
-            spans = _RULES[name](self.corpus)
+        elif name == "amount":
+            spans = amounts(self.corpus, self["number"], units(self.corpus))
+        elif rule := (_RULES | _RULES_FOR_PATTERNS).get(name):
+            spans = rule(self.corpus)
         else:
             spans = self._finder.find(_gazetteer_trie(name)).spans
             spans = spans[self._is_capital[spans.start]] if name in _PROPER else spans

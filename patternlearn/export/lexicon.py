@@ -23,7 +23,7 @@ def patterns_csv(rules: Rules) -> str:
 
 def lexicon_table(rules: Rules, spans: Mapping[str, int], learned_from: Mapping[str, Sequence[str]]) -> Table:
     """Every term, with its number of spans and its origins, both given by its key."""
-    terms = list(rules.terms.values())
+    terms = rules.all_terms
     more: dict[str, Sequence[object]] = {
         "spans": [spans.get(term.key, 0) for term in terms],
         "spellings": [" | ".join(other.text for other in rules.spellings.get(term.key, [])) for term in terms],

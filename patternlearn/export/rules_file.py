@@ -19,12 +19,16 @@ from patternlearn.models.learned import Learned
 from patternlearn.models.priors import Priors, Tally
 from patternlearn.models.spreading import Part, Spread
 from patternlearn.patterns.draft import Draft
+from patternlearn.patterns.earlier_language import todays_text
+from patternlearn.patterns.language import Pattern
 from patternlearn.patterns.parser import parse_pattern
 from patternlearn.patterns.rules import NO_LABEL, AcceptedPattern, Origin, Term
 from patternlearn.readers.files import File, lines
 from patternlearn.settings.extraction import ExtractionSettings
 
-FIRST_LINE = "# patternlearn rules, version 1"
+FIRST_LINE = "# patternlearn rules, version 2"
+_FIRST_LINE_OF_VERSION_1 = "# patternlearn rules, version 1"
+_OLD_READING = "0.3"
 _HEADING = re.compile(r"\[([a-z ]+?)(?:: (.*))?\]")
 _NOTES = re.compile(r"(?:\t|  )\s*(?=\w+=|'column\.|column\.)")
 _COLUMN = "column."
@@ -40,6 +44,15 @@ def _entry(text: str, notes: Mapping[str, object] = {}) -> str:
     quoted = map("=".join, pairs)
     needs_guard = text.startswith(("#", "\\")) or _HEADING.fullmatch(text)
     return ("\\" * bool(needs_guard) + f"{text}\t{' '.join(quoted)}").rstrip("\t")
+
+
+def _pattern_entry(known: AcceptedPattern) -> str:
+    notes: dict[str, object] = {"source": known.source, "precision": known.precision, "score": round(known.score, 4)}
+    notes |= {
+        "from": "weights" if known.is_from_weights else "",
+        "reading": _OLD_READING if known.has_old_reading else "",
+    }
+    return _entry(str(known.pattern), notes)
 
 
 def write_rules(extractor: Extractor) -> str:
@@ -68,6 +81,8 @@ def _sections(extractor: Extractor) -> Iterator[tuple[str, list[str]]]:
     def term_entry(term: Term) -> str:
         notes: dict[str, object] = {} if term.source == "seed" else {"source": term.source, "score": term.score}
         notes |= {"spelling_of": term.group} | key_note(term.key, term.text)
+        if (term.label, term.key) in rules.further_terms:
+            notes["first_label"] = rules.terms[term.key].label
         return _entry(
             term.text,
             notes
@@ -81,14 +96,8 @@ def _sections(extractor: Extractor) -> Iterator[tuple[str, list[str]]]:
         patterns = sorted(
             (rule for rule in rules.patterns.values() if rule.label == label), key=lambda r: str(r.pattern)
         )
-        yield (
-            f"patterns: {label}",
-            [
-                _entry(str(r.pattern), {"source": r.source, "precision": r.precision, "score": round(r.score, 4)})
-                for r in patterns
-            ],
-        )
-        terms = [term_entry(term) for _, term in sorted(rules.terms.items()) if term.label == label]
+        yield f"patterns: {label}", list(map(_pattern_entry, patterns))
+        terms = [term_entry(term) for term in sorted(rules.all_terms, key=lambda t: t.key) if term.label == label]
         yield f"terms: {label}" if label else "terms of no label", terms
         yield (
             f"rejected terms: {label}",
@@ -117,9 +126,9 @@ def _sections(extractor: Extractor) -> Iterator[tuple[str, list[str]]]:
 
 def read_rules(file: File) -> Extractor:
     first, *rest = lines(file.text().lstrip())
-    if first.strip() != FIRST_LINE:
+    if first.strip() not in (FIRST_LINE, _FIRST_LINE_OF_VERSION_1):
         raise InputError(f"{file.name} is no rules file of this release: its first line is not `{FIRST_LINE}`.")
-    reader, section, name = _Reader(), "", ""
+    reader, section, name = _Reader(is_of_version_1=first.strip() != FIRST_LINE), "", ""
     for number, line in enumerate(map(str.strip, rest), 2):
         try:
             if heading := _HEADING.fullmatch(line):
@@ -146,8 +155,11 @@ _ORIGIN: TypeAdapter[Origin] = TypeAdapter(Origin)
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, *, is_of_version_1: bool) -> None:
+        self.is_of_version_1 = is_of_version_1
+        self.further: list[Term] = []
         self.rules, self.learned, self.settings = Draft(), Learned(), ExtractionSettings()
+        self.rules.is_of_version_2 = is_of_version_1
         self.pipeline, self.fuzzy, self.common_words = ENGLISH, False, 1000
         self.priors: dict[str, list[int]] = {}
         self.word_lists: defaultdict[str, list[str]] = defaultdict(list)
@@ -159,6 +171,9 @@ class _Reader:
         ):
             raise ValueError("the term is empty")
         return key
+
+    def _pattern(self, text: str) -> Pattern:
+        return parse_pattern(todays_text(text) if self.is_of_version_1 else text)
 
     def _label(self, name: str) -> str:
         if not name:
@@ -177,21 +192,28 @@ class _Reader:
                 key, label = self._key(text, notes), self._label(name) if section == "terms" else NO_LABEL
                 source = _ORIGIN.validate_python(notes.get("source", "seed"))
                 score, group = _share(notes.get("score", "1")), current_key(notes.get("spelling_of", ""))
-                rules.put_term(Term(label, key, " ".join(text.split()), int(source != "seed"), score, source, group))
+                term = Term(label, key, " ".join(text.split()), int(source != "seed"), score, source, group)
+                (self.further.append if "first_label" in notes else rules.put_term)(term)
                 if columns := {n.removeprefix(_COLUMN): value for n, value in notes.items() if n.startswith(_COLUMN)}:
                     rules.columns[key] = columns
             case "patterns":
-                source, pattern = _ORIGIN.validate_python(notes.get("source", "person")), parse_pattern(text)
-                numbers = float(notes.get("score", 1)), _share(notes.get("precision", "0.5"))
+                source, pattern = _ORIGIN.validate_python(notes.get("source", "person")), self._pattern(text)
                 rules.patterns[name, pattern] = AcceptedPattern(
-                    self._label(name), pattern, 1, numbers[0], source, numbers[1]
+                    self._label(name),
+                    pattern,
+                    round=1,
+                    score=float(notes.get("score", 1)),
+                    source=source,
+                    precision=_share(notes.get("precision", "0.5")),
+                    is_from_weights=notes.get("from") == "weights",
+                    has_old_reading=self.is_of_version_1 or notes.get("reading") == _OLD_READING,
                 )
             case "rejected terms":
                 rules.rejected_terms[self._label(name), self._key(text, notes)] = current_key(
                     notes.get("spelling_of", "")
                 )
             case "rejected patterns":
-                rules.rejected_patterns.add((self._label(name), parse_pattern(text)))
+                rules.rejected_patterns.add((self._label(name), self._pattern(text)))
             case "wrong boundaries":
                 rules.dropped_terms.add(self._key(text, notes))
             case "word list":
@@ -228,6 +250,8 @@ class _Reader:
     def extractor(self, name: str) -> Extractor:
         rules, learned = self.rules, self.learned
         rules.word_lists = dict(self.word_lists)
+        for term in self.further:
+            rules.put_term(term)
         if unknown := {label for _, pattern in rules.patterns for label in pattern.labels} - set(rules.labels):
             raise InputError(f"{name}: a pattern names <{min(unknown)}>, which is no label. Add it under [labels].")
         if self.priors:

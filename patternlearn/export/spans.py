@@ -30,12 +30,14 @@ def write_table(path: Path, results: Results, of_terms: Sequence[str], of_docume
     """A row for each span, with these columns of its term and of its document."""
     header = [*_CSV_COLUMNS, *unclashed(of_terms, _CSV_COLUMNS, "term_").values()]
     header += unclashed(of_documents, header, "file_").values()
+    header += unclashed(("value", "upper", "unit"), header, "span_").values()
     rows = (
         (
             *(document.id, span.start, span.end, document.text[span.start : span.end], *span[2:7]),
             " ".join(document.text[slice(*span.sentence)].split()),
             *map(span.columns.get, of_terms),
             *map(document.columns.get, of_documents),
+            *(span.value, span.upper, span.unit),
         )
         for document, spans in results
         for span in spans

@@ -12,12 +12,13 @@ from patternlearn.arrays import ints
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document
 from patternlearn.corpus.encoder import NO_ENCODER, Embeddings
-from patternlearn.corpus.layers import BUILT_IN, Layers, given_layers
+from patternlearn.corpus.layers import BUILT_IN, FOR_PATTERNS, NUMBER_RUN, Layers, given_layers
 from patternlearn.corpus.marks import Place
 from patternlearn.corpus.phrases import PhraseTrie
+from patternlearn.extraction.chaining import patterns_in_force, run_rules
 from patternlearn.extraction.claims import NO_SPAN, Claims, Standing, who_wins
 from patternlearn.extraction.found import Span, spans_by_document
-from patternlearn.extraction.matching import Matching, term_claims
+from patternlearn.extraction.matching import Matching
 from patternlearn.extraction.weighing import Weighing, parts_of_longer_terms
 from patternlearn.models.learned import Learned
 from patternlearn.models.span_model import word_vectors
@@ -30,7 +31,6 @@ from patternlearn.settings.extraction import ExtractionSettings
 from patternlearn.snapshot import Snapshot
 
 PLACE_RULE = "person: this place"
-_MAX_PASSES = 20
 
 
 @dataclass(frozen=True)
@@ -73,16 +73,21 @@ class Extractor:
             return [[] for _ in corpus.texts]
         layers = Layers(corpus, self.rules.word_lists, given_layers(corpus, enumerate(batch.documents), self._given))
         index = TermIndex(corpus, self.fuzzy, self._trie)
-        matching = Matching(Matcher(corpus, layers), label_terms(index, self._rules_in_force), self.common_words)
+        claims = self.claims(Matcher(corpus, layers), index, embeddings)
+        winners = who_wins(_with_places(claims, batch, self.rules.labels), self.settings.min_confidence)
+        return spans_by_document(layers, winners, self.rules, index)
+
+    def claims(self, matcher: Matcher, index: TermIndex, embeddings: Callable[[str], Embeddings]) -> Claims:
+        """All that is claimed in the matcher's corpus, before `who_wins`."""
+        matching = Matching(matcher, label_terms(index, self._rules_in_force), self.common_words)
         threshold, model = self.settings.min_confidence, self.learned.span_model
         claims = self._rule_claims(matching)
         if self.settings.estimate and model and threshold < 1:
-            vectors = word_vectors(corpus, embeddings(model.encoder))
+            vectors = word_vectors(matcher.corpus, embeddings(model.encoder))
             claims = Weighing(matching, claims, self.learned, model, vectors).claims(threshold, self._parts)
         if self.settings.spread and self.learned.spreads:
             claims = Claims.join(claims[~claims.is_guess], self._spread(matching, who_wins(claims, threshold)))
-        winners = who_wins(_with_places(claims, batch, self.rules.labels), threshold)
-        return spans_by_document(corpus, winners, self.rules, index)
+        return claims
 
     @cached_property
     def _rules_in_force(self) -> Rules:
@@ -93,7 +98,7 @@ class Extractor:
     def _given(self) -> set[str]:
         """The layers that must come with the text. Where they do not, they are empty."""
         of_weights = self.learned.span_model.layers if self.learned.span_model else ()
-        return {*self.rules.named_layers, *of_weights} - {*BUILT_IN, *self.rules.word_lists}
+        return {*self.rules.named_layers, *of_weights} - {*BUILT_IN, *FOR_PATTERNS, NUMBER_RUN, *self.rules.word_lists}
 
     @cached_property
     def _trie(self) -> PhraseTrie:
@@ -105,35 +110,16 @@ class Extractor:
 
     @cached_property
     def _patterns(self) -> list[AcceptedPattern]:
-        """In an order that does not depend on when each was learned, so that ties fall alike everywhere."""
-        threshold = self.settings.min_confidence
-        in_force = (
-            known for known in self.rules.patterns.values() if not known.is_guess or known.precision >= threshold
-        )
-        return sorted(in_force, key=lambda known: (known.label, str(known.pattern)))
+        return patterns_in_force(self.rules, self.settings.min_confidence)
 
     def _rule_claims(self, matching: Matching) -> Claims:
-        """Sure spans count as `<Label>` for the patterns, which run again until nothing changes."""
-        settings, labelling, matcher = self.settings, matching.labelling, matching.matcher
-        terms = term_claims(labelling)
-        fixed = Claims.join(term_claims(labelling.without_guesses), terms[terms.is_guess])
-        priors = matching.prior_claims(self.learned) if settings.priors_add else Claims.join()
-        found = terms = who_wins(fixed, settings.min_confidence)
-        by_pattern: dict[AcceptedPattern, Claims] = {}
-        for _ in range(_MAX_PASSES):
-            for known in self._patterns:
-                if known not in by_pattern or known.pattern.labels:
-                    by_pattern[known] = matching.pattern_claims(known, matcher)
-            matched = Claims.join(*by_pattern.values())
-            if settings.priors_remove:
-                matched = matched[~matching.is_unlikely(matched, self.learned)]
-            claims = Claims.join(fixed, matched, priors)
-            before, found = found, who_wins(claims, settings.min_confidence)
-            if np.array_equal(before.spans.keys, found.spans.keys) and np.array_equal(before.label, found.label):
-                break
-            sure = found[found.confidence >= tuning.COUNTS_AS_LABEL_FROM].filled_with(terms)
-            matcher = matcher.with_labels({name: sure.spans[sure.label == n] for n, name in enumerate(matching.labels)})
-        return claims[~claims.is_guess | (claims.confidence >= settings.min_confidence)]
+        settings = self.settings
+        priors = [matching.prior_claims(self.learned)] if settings.priors_add else []
+
+        def vetted(claims: Claims) -> Claims:
+            return claims[~matching.is_unlikely(claims, self.learned)] if settings.priors_remove else claims
+
+        return run_rules(matching, self._patterns, settings.min_confidence, priors, vetted).claims
 
     def _spread(self, matching: Matching, found: Claims) -> Claims:
         """The guesses among `found`, and echoes: in free room, and where a guess has just their extent."""

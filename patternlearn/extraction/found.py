@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from patternlearn.arrays import run_starts
-from patternlearn.corpus.columns import Corpus
+from patternlearn.corpus.layers import Layers
+from patternlearn.corpus.numbers import read_amounts
 from patternlearn.corpus.spans import Spans
 from patternlearn.extraction.claims import Claims
 from patternlearn.extraction.negation import is_negated
@@ -30,22 +31,32 @@ class Span(NamedTuple):
     sentence: tuple[int, int] = (0, 0)
     columns: Mapping[str, str] = {}
     """The other cells of that term's row in the seed list, such as its code."""
+    value: float | None = None
+    """If it is a number, with or without a unit. Of a range, the lower end."""
+    upper: float | None = None
+    """The upper end of a range."""
+    unit: str = ""
+    """As written in the span, or just after it."""
 
     def __hash__(self) -> int:
         return hash(self[:5])
 
 
-def spans_by_document(corpus: Corpus, claims: Claims, rules: Rules, index: TermIndex) -> list[list[Span]]:
+def spans_by_document(layers: Layers, claims: Claims, rules: Rules, index: TermIndex) -> list[list[Span]]:
     """From claims that are in order and do not overlap."""
+    corpus = layers.corpus
     places, sentences = corpus.offsets(claims.spans), corpus.offsets(corpus.sentences_around(claims.spans))
     labels = [rules.labels[number] for number in claims.label.tolist()]
     rows = zip(
         labels, claims.rule, claims.confidence.round(3).tolist(), is_negated(corpus, claims.spans).tolist(), strict=True
     )
     terms = _terms_at(claims.spans, rules, index)
+    amounts = read_amounts(corpus, claims.spans, layers["number"])
     spans = [
-        Span(*place[1:], *row, term, sentence[1:], columns)
-        for place, row, sentence, (term, columns) in zip(places, rows, sentences, terms, strict=True)
+        Span(*place[1:], *row, term, sentence[1:], columns, value, upper, unit)
+        for place, row, sentence, (term, columns), (value, upper, unit) in zip(
+            places, rows, sentences, terms, amounts, strict=True
+        )
     ]
     return [spans[first:last] for first, last in pairwise(np.searchsorted(claims.start, corpus.document_bounds))]
 

@@ -1,5 +1,6 @@
 """What the terms, the patterns and the priors claim in one corpus."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -36,6 +37,8 @@ def pattern_rule(pattern: Pattern) -> str:
 def term_claims(labelling: Labelling) -> Claims:
     scores = np.array([term.score if term else 0 for term in labelling.terms])[labelling.term]
     trust = np.where(labelling.is_guess, scores.clip(max=tuning.SUREST_GUESS), 1)
+    if labelling.further_labels:
+        trust /= labelling.has_label.sum(axis=1).clip(1)
     rules = np.array([term_rule(term.text) if term else "" for term in labelling.terms], object)
     return Claims.of(
         labelling.spans,
@@ -70,30 +73,35 @@ class Matching:
     def _others_terms(self) -> dict[str, Spans]:
         """For each label, where a person's terms have another."""
         persons = self.labelling.without_guesses
-        return {name: persons.spans[persons.label != number] for number, name in enumerate(self.labels)}
+        return {name: persons.spans[~persons.has_label[:, number]] for number, name in enumerate(self.labels)}
 
-    def pattern_spans(
-        self, pattern: Pattern, label: str, *, is_guess: bool = False, matcher: Matcher | None = None
-    ) -> Spans:
-        """A pattern's matches, less common words, refused terms, and what would cut or relabel a term.
+    def pattern_spans(self, accepted: AcceptedPattern, matcher: Matcher) -> Spans:
+        """A pattern's matches, less refused terms, and what would cut or relabel a term.
 
         `Bill Clinton` may take in the term `Clinton`. A guessed term stands in the way of a guessed pattern only.
         """
-        spans = (matcher or self.matcher).match(pattern)
+        spans, label = matcher.match(accepted.as_matched), accepted.label
         if not len(spans):
             return spans
-        terms = self.labelling if is_guess else self.labelling.without_guesses
+        terms = self.labelling if accepted.is_guess else self.labelling.without_guesses
         is_free = ~terms.is_refused(spans, label) & spans.spare(terms.spans) & spans.avoid(self._others_terms[label])
-        if not pattern.strict:
+        if accepted.spares_common_words:
             is_free &= (spans.end - spans.start > 1) | ~self._is_common[self.corpus.form[spans.start]]
         return spans[is_free | (self.labelling.by_label[label].rows_of(spans) >= 0)]
 
     def pattern_claims(self, accepted: AcceptedPattern, matcher: Matcher) -> Claims:
-        spans = self.pattern_spans(accepted.pattern, accepted.label, is_guess=accepted.is_guess, matcher=matcher)
+        spans = self.pattern_spans(accepted, matcher)
         label, rule = self.labels.index(accepted.label), pattern_rule(accepted.pattern)
         if accepted.is_guess:
             return Claims.of(spans, label, min(accepted.precision, tuning.SUREST_GUESS), rule)
         return Claims.of(spans, label, accepted.precision, rule, Standing.PATTERN)
+
+    def chosen_by_context(self, terms: Claims, matched: Claims) -> Claims:
+        """The terms, where an ambiguous one has the label of the surest of a person's patterns that matches it."""
+        ambiguous = self.labelling.spans[self.labelling.is_ambiguous]
+        choosing = matched[(matched.standing == Standing.PATTERN) & (ambiguous.rows_of(matched.spans) >= 0)].longest()
+        chosen = replace(choosing, standing=np.full(len(choosing), Standing.TERM, np.int8))
+        return Claims.join(terms[chosen.spans.rows_of(terms.spans) < 0], chosen) if len(chosen) else terms
 
     def prior_claims(self, learned: Learned) -> Claims:
         """The terms that had one label in most of their sightings, where the lexicon is silent."""

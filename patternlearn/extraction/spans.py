@@ -10,13 +10,14 @@ from patternlearn.corpus.documents import Document, as_documents
 from patternlearn.corpus.marks import Place
 from patternlearn.corpus.spans import Spans
 from patternlearn.errors import InputError
+from patternlearn.extraction.chaining import rule_spans
 from patternlearn.extraction.extractor import Batch, Extractor
-from patternlearn.extraction.matching import Matching
 from patternlearn.extraction.streaming import Result, Stream, in_batches
 from patternlearn.patterns.draft import decided
 from patternlearn.patterns.items import Item
 from patternlearn.patterns.labelling import label_terms
 from patternlearn.patterns.parser import parse_pattern
+from patternlearn.patterns.rules import AcceptedPattern
 from patternlearn.snapshot import Snapshot
 
 
@@ -70,12 +71,13 @@ def _batches(snapshot: Snapshot, positions: Sequence[int]) -> Iterator[Batch]:
 
 
 def item_spans(snapshot: Snapshot, item: Item) -> Spans:
-    """Every span that a person would label by accepting an item."""
+    """Every span that an item labels or, if it is not accepted, would label if a person accepted it."""
     whole = snapshot.whole
     snapshot.rules.check_labels(filter(None, item.labels))
     if item.kind == "pattern":
-        matching = whole.cache.get(Matching, whole.plain_matcher, whole.labelling, snapshot.settings.common_words)
-        return matching.pattern_spans(parse_pattern(item.content), item.label)
+        pattern = parse_pattern(item.content)
+        known = snapshot.rules.patterns.get((item.label, pattern)) or AcceptedPattern.as_if(item.label, pattern)
+        return rule_spans(whole, snapshot.settings).spans_of(known)
     return label_terms(whole.term_index, decided(snapshot.rules, [item], "accept")).spans_of(item.key)
 
 

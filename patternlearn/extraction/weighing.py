@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from patternlearn import tuning
 from patternlearn.arrays import Bools, Floats, Ints, find_sorted, ints, run_starts
 from patternlearn.corpus.spans import Spans
-from patternlearn.extraction.claims import Claims
+from patternlearn.extraction.claims import Claims, Standing
 from patternlearn.extraction.matching import Matching
 from patternlearn.models.cues import Cues
 from patternlearn.models.learned import Learned
@@ -61,7 +61,7 @@ class Weighing:
 
     def claims(self, threshold: float, parts: frozenset[str]) -> Claims:
         """A person's claims, which all stay, and the guesses that take the place of the rules' guesses."""
-        persons = self._claims[~self._claims.is_guess]
+        persons = self._with_likeliest_labels(self._claims[~self._claims.is_guess])
         chance = self._shares.reshape(-1)[self._cells(persons)]
         rows = np.flatnonzero(row_max(self._shares[:, 1:]) * self._trust >= threshold)
         label = self._shares[rows, 1:].argmax(axis=1)
@@ -75,6 +75,20 @@ class Weighing:
         guesses = replace(guesses, confidence=guesses.confidence * self._trust, rule=self._rules(guesses))
         persons = replace(persons, confidence=self._confidence(persons, chance, parts))
         return Claims.join(persons, guesses, self._unweighed)
+
+    def _with_likeliest_labels(self, persons: Claims) -> Claims:
+        """The weights choose among an ambiguous term's labels, where no pattern has."""
+        labelling = self._matching.labelling.without_guesses
+        if not labelling.further_labels:
+            return persons
+        term = labelling.spans.rows_of(persons.spans)
+        of_patterns = persons[persons.standing == Standing.PATTERN].spans.distinct()
+        is_open = of_patterns.rows_of(persons.spans) < 0
+        rows = np.flatnonzero(is_open & np.append(labelling.is_ambiguous, False)[term])
+        shares = self._shares[self._spans.rows_of(persons.spans[rows]), 1:] * labelling.has_label[term[rows]]
+        label = persons.label.copy()
+        label[rows] = np.where(row_max(shares) > 0, shares.argmax(axis=1), label[rows])
+        return replace(persons, label=label)
 
     def _confidence(self, persons: Claims, chance: Floats, parts: frozenset[str]) -> Floats:
         """The weights' chance where they have learned a person's span, and otherwise that of its rule."""

@@ -30,6 +30,15 @@ ABBREVIATIONS = frozenset(
 )
 """A full stop after one of these does not end the sentence."""
 
+_CONJUNCTIONS = {
+    "en": "and or nor",
+    "de": "und oder",
+    "es": "y e o u",
+    "fr": "et ou",
+    "it": "e ed o",
+    "nl": "en of",
+    "pt": "e ou",
+}
 _WITH_DOTLESS_I = ("tr",)
 
 
@@ -42,6 +51,11 @@ class Endings(NamedTuple):
 
 def endings(language: str) -> Endings:
     return Endings(no_noun=("ed", "ly"), participle=("ed", "ing")) if language == "en" else Endings()
+
+
+def conjunctions(language: str) -> list[str]:
+    """What joins the members of a list, besides commas."""
+    return [*_CONJUNCTIONS.get(language, "").split(), "&"]
 
 
 @cache

@@ -11,6 +11,7 @@ from patternlearn.arrayfile import Arrays, pack_text, unpack_text
 from patternlearn.arrays import Floats, Ints, batches
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.encoder import Embeddings
+from patternlearn.corpus.layers import NUMBER_RUN
 from patternlearn.corpus.spans import Spans
 from patternlearn.models.cues import ROLES, Cues
 from patternlearn.models.linear import Inputs, LinearModel
@@ -104,10 +105,12 @@ class SpanModel:
 
     def to_arrays(self) -> Arrays:
         names = pack_text([self.labels, self.layers, self.encoder])
-        return {"names": names, "centre": self.centre, **vars(self.model)}
+        return {"names": names, "knows_fractions": np.array(True), "centre": self.centre, **vars(self.model)}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
         labels, layers, encoder = unpack_text(arrays["names"])
+        if "knows_fractions" not in arrays:
+            layers = [NUMBER_RUN if name == "number" else name for name in layers]
         model = LinearModel(arrays["keys"], arrays["weights"], arrays["projection"])
         return cls(labels, layers, encoder, arrays["centre"], model)

@@ -30,6 +30,9 @@ class Draft:
         self.rejected_patterns = set(rules.rejected_patterns)
         self.word_lists: dict[str, Sequence[str]] = dict(rules.word_lists)
         self.columns: dict[str, Mapping[str, str]] = dict(rules.columns)
+        self.further_terms = dict(rules.further_terms)
+        self.is_of_version_2 = False
+        """Whether to decide as releases up to 0.3 did: a term has one label, and patterns have their old reading."""
 
     def finished(self) -> Rules:
         return Rules(
@@ -41,21 +44,45 @@ class Draft:
             frozenset(self.rejected_patterns),
             dict(self.word_lists),
             dict(self.columns),
+            dict(self.further_terms),
         )
 
     def add_labels(self, labels: Iterable[str]) -> None:
         self.labels += [label for label in dict.fromkeys(labels) if label and label not in self.labels]
 
     def put_term(self, term: Term) -> None:
-        self.terms[term.key] = term
+        """A person's label joins any other that a person gave the term. Anything else takes its place."""
+        if self._is_further(term):
+            self.further_terms[term.label, term.key] = term
+        else:
+            if not term.label:
+                self._drop_further_labels(term.key)
+            self.terms[term.key] = term
         self.rejected_terms.pop((term.label, term.key), None)
         self.dropped_terms.discard(term.key)
+
+    def _is_further(self, term: Term) -> bool:
+        known = self.terms.get(term.key)
+        if not known or self.is_of_version_2 or known.label == term.label:
+            return False
+        return all(each.label and not each.is_guess and not each.group for each in (known, term))
+
+    def _further_of(self, key: str) -> list[Term]:
+        return (
+            [term for label in self.labels if (term := self.further_terms.get((label, key)))]
+            if self.further_terms
+            else []
+        )
+
+    def _drop_further_labels(self, key: str) -> None:
+        for term in self._further_of(key):
+            del self.further_terms[term.label, key]
 
     def add_seeds(self, seeds: Iterable[Term]) -> None:
         """The spellings of a term that moves to another label go with it."""
         moved = {}
         for seed in seeds:
-            if seed.key in self.terms:
+            if seed.key in self.terms and not self._is_further(seed):
                 moved[seed.key] = seed.label
             self.put_term(seed)
         for spelling in [term for term in self.terms.values() if term.group in moved] if moved else []:
@@ -80,8 +107,9 @@ class Draft:
             if name := rename(label):
                 new.rejected_terms[name, key] = main
         for term in self.terms.values():
-            if (name := rename(term.label)) is not None and not (term.is_guess and new._is_refused(name, term.key)):
-                new.put_term(term._replace(label=name))
+            for each in self._under_labels_left(term, rename):
+                if not (each.is_guess and new._is_refused(each.label, each.key)):
+                    new.put_term(each)
         for label, pattern in self.rejected_patterns:
             if (name := rename(label)) and (changed := pattern.relabelled(rename)):
                 new.rejected_patterns.add((name, changed))
@@ -89,6 +117,15 @@ class Draft:
             if (name := rename(accepted.label)) and (changed := accepted.pattern.relabelled(rename)):
                 new._put_pattern(accepted._replace(label=name, pattern=changed))
         return new
+
+    def _under_labels_left(self, term: Term, rename: Rename) -> list[Term]:
+        """A term under each of its labels' new names. A spelling goes with the first of its term's."""
+        others = [term._replace(label=other.label) for other in self._further_of(term.group)]
+        left: dict[str, Term] = {}
+        for each in [term, *(others or self._further_of(term.key))]:
+            if (name := rename(each.label)) is not None:
+                left.setdefault(name, each._replace(label=name))
+        return list(left.values())[: 1 if term.group else None]
 
     def _is_refused(self, label: str, key: str) -> bool:
         return (label, key) in self.rejected_terms or key in self.dropped_terms
@@ -100,6 +137,9 @@ class Draft:
         """Its other spellings come with it, unless they have been decided for themselves."""
         label, key, known = item.label, item.key, self.terms.get(item.key)
         if source == "auto" and (self._is_refused(label, key) or (known and not known.is_guess)):
+            return
+        if self._is_further(further := Term(label, key, item.text, round, item.score, source)):
+            self.put_term(self.further_terms.get((label, key), further))
             return
         spellings = {other: text for other, text in item.spellings.items() if other not in self.terms}
         spellings |= {spelling.key: spelling.text for spelling in self._spellings_of(key)}
@@ -119,7 +159,10 @@ class Draft:
 
     def _refuse_term(self, item: Item, verdict: Verdict) -> None:
         label, key, known = item.label, item.key, self.terms.get(item.key)
-        if known and (known.label == label or verdict == "wrong-boundary"):
+        self.further_terms.pop((label, key), None)
+        if known and known.label == label and verdict == "reject" and (others := self._further_of(key)):
+            self._make_first(others[0])
+        elif known and (known.label == label or verdict == "wrong-boundary"):
             self._remove_term(key)
         if verdict == "wrong-boundary":
             self.rejected_terms.pop((label, key), None)
@@ -134,7 +177,13 @@ class Draft:
             if other not in self.terms:
                 self.rejected_terms.setdefault((label, other), key)
 
+    def _make_first(self, further: Term) -> None:
+        self.terms[further.key] = self.further_terms.pop((further.label, further.key))
+        for spelling in self._spellings_of(further.key):
+            self.terms[spelling.key] = spelling._replace(label=further.label)
+
     def _remove_term(self, key: str) -> None:
+        self._drop_further_labels(key)
         for spelling in self._spellings_of(key):
             del self.terms[spelling.key]
         del self.terms[key]
@@ -152,7 +201,9 @@ class Draft:
         if verdict == "accept":
             first_round = self.patterns[key].round if key in self.patterns else round
             precision = item.evidence.get("precision", UNKNOWN_PRECISION)
-            self._put_pattern(AcceptedPattern(*key, first_round, item.score, source, precision))
+            is_from_weights = source == "auto" and item.evidence.get("from_weights", False)
+            flags = is_from_weights, self.is_of_version_2
+            self._put_pattern(AcceptedPattern(*key, first_round, item.score, source, precision, *flags))
         else:
             self.patterns.pop(key, None)
             self.rejected_patterns.add(key)

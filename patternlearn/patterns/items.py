@@ -51,6 +51,8 @@ class Evidence(TypedDict, total=False):
     # Of a pattern that was induced from annotated text, whose P and N count right and wrong matches:
     aligned: list[Example]
 
+    from_weights: bool
+
     # Of a term:
     occurrences: int
     features: list[float]

@@ -1,6 +1,6 @@
 """Labelling a corpus from a lexicon (Gupta & Manning, step 1)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -30,6 +30,8 @@ class Labelling:
     rejected: dict[str, Spans]
     """For each label, where its rejected terms stand."""
     dropped: Spans
+    further_labels: Mapping[str, Sequence[str]]
+    """By key, for the ambiguous terms."""
 
     @cached_property
     def spans(self) -> Spans:
@@ -42,6 +44,18 @@ class Labelling:
     @cached_property
     def label(self) -> Ints:
         return _label_numbers(self.labels, self.terms)[self.term]
+
+    @cached_property
+    def has_label(self) -> Bools:
+        """Spans × labels. An ambiguous term has several."""
+        of_terms = _label_numbers(self.labels, self.terms)[:, None] == np.arange(len(self.labels))
+        for row, key in enumerate(self.keys if self.further_labels else []):
+            of_terms[row, [self.labels.index(name) for name in self.further_labels.get(key, [])]] = True
+        return np.asarray(of_terms[self.term])
+
+    @cached_property
+    def is_ambiguous(self) -> Bools:
+        return np.array([key in self.further_labels for key in self.keys], bool)[self.term]
 
     @cached_property
     def is_guess(self) -> Bools:
@@ -58,7 +72,7 @@ class Labelling:
 
     @cached_property
     def by_label(self) -> dict[str, Spans]:
-        return {name: self.spans[self.label == number] for number, name in enumerate(self.labels)}
+        return {name: self.spans[self.has_label[:, number]] for number, name in enumerate(self.labels)}
 
     def holders(self, spans: Spans) -> Ints:
         """For each of `spans`, the labelled span that it lies within, or -1."""
@@ -105,6 +119,7 @@ def label_terms(index: TermIndex, rules: Rules) -> Labelling:
         persons,
         {name: refusals.spans.distinct() for name, refusals in rejected.items()},
         dropped.spans.distinct(),
+        rules.further_labels,
     )
 
 

@@ -1,18 +1,37 @@
 """Patterns as data, and how they print. docs/patterns.md is the reference."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-Kind = Literal["word", "lemma", "pos", "tag", "shape", "prefix", "suffix", "head", "layer", "label", "edge"]
+Kind = Literal[
+    "word", "lemma", "only_lemma", "pos", "tag", "shape", "prefix", "suffix", "head", "regex", "layer", "label", "edge"
+]
+"""A `lemma` is a bare word, which also matches as it is written."""
 
 Rename = Callable[[str], str | None]
 """From a label's name to its new one, or to None if it is deleted."""
 
-SPECIAL = r'\s\[\]<>"&^$:@*+?\\'
+SPECIAL = r'\s\[\]<>"&^$:@*+?\\|()'
 """Characters that need a backslash in a bare word, as the inside of a character class."""
+
+KEYWORDS: dict[Kind, str] = {
+    "only_lemma": "lemma",
+    "tag": "tag",
+    "shape": "shape",
+    "prefix": "prefix",
+    "suffix": "suffix",
+    "head": "head",
+}
+STRICT = "strict:"
+
+_NEEDS_A_BACKSLASH = re.compile(rf"[{SPECIAL}]|^[!/]|\{{(?=[\d,])")
+
+
+def _escaped(value: str) -> str:
+    return _NEEDS_A_BACKSLASH.sub(r"\\\g<0>", value)
 
 
 class Constraint(NamedTuple):
@@ -20,52 +39,156 @@ class Constraint(NamedTuple):
     value: str
 
     def __str__(self) -> str:
-        bare = re.sub(f"[{SPECIAL}]", r"\\\g<0>", self.value)
         match self.kind:
             case "word":
                 return '"' + re.sub(r'["\\]', r"\\\g<0>", self.value) + '"'
             case "label":
                 return "<" + re.sub(r"[>\\]", r"\\\g<0>", self.value) + ">"
             case "lemma":
-                return bare
+                return _escaped(self.value)
             case "edge":
                 return self.value
+            case "regex":
+                return f"/{self.value}/"
             case "layer":
-                return f"@{bare}"
+                return f"@{_escaped(self.value)}"
             case "pos":
-                return f":{bare}"
+                return f":{_escaped(self.value)}"
             case "tag" if self.value.isalpha() and self.value.isupper():
-                return f":{bare}"
+                return f":{self.value}"
             case _:
-                return f"{self.kind}:{bare}"
+                return f"{KEYWORDS[self.kind]}:{_escaped(self.value)}"
+
+
+class Repeat(NamedTuple):
+    least: int = 1
+    most: int = 1
+    kind: Literal["count", "run", "list"] = "count"
+
+
+ONCE, OPTIONAL = Repeat(), Repeat(0, 1)
+RUN = Repeat(kind="run")
+"""A whole run of such tokens."""
+LIST = Repeat(most=20, kind="list")
+"""Such spans, joined by commas and conjunctions."""
+
+Group = tuple[tuple["Element", ...], ...]
+"""Alternatives, each of them a sequence."""
 
 
 class Element(NamedTuple):
-    """Constraints that all hold on one span. With none, it is any one token."""
+    """Conditions that all hold on one span. With none, it is any one token."""
 
     constraints: tuple[Constraint, ...] = ()
-    repeat: Literal["", "+", "?"] = ""
-    """`+` stands for a whole run of such tokens, and `?` makes it optional."""
+    repeat: Repeat = ONCE
+    groups: tuple[Group, ...] = ()
+    exclusions: tuple["Element", ...] = ()
+    """The span is none of these, and lies inside none."""
 
     def __str__(self) -> str:
-        return ("&".join(map(str, self.constraints)) or "*") + self.repeat
+        return self._text(is_in_group=False)
+
+    def _text(self, *, is_in_group: bool) -> str:
+        if self.repeat == LIST:
+            return f"list({self.once._text(is_in_group=True)})"
+        needs_brackets = is_in_group or self.repeat != ONCE or not self.is_a_group
+        parts = [*map(str, self.constraints), *(_group_text(group, needs_brackets) for group in self.groups)]
+        parts += [f"!{excluded._negated_text()}" for excluded in self.exclusions]
+        marks = {ONCE: "", OPTIONAL: "?", RUN: "+"}
+        return ("&".join(parts) or "*") + marks.get(self.repeat, f"{{{self.repeat.least},{self.repeat.most}}}")
+
+    def _negated_text(self) -> str:
+        is_one_part = len(self.constraints) + len(self.groups) == 1 and not self.exclusions and self.repeat == ONCE
+        text = self._text(is_in_group=True)
+        return text if is_one_part else f"({text})"
 
     @property
-    def takes_room(self) -> bool:
-        """Whether every match of it holds a token."""
-        return not self.is_edge and self.repeat != "?"
+    def once(self) -> "Element":
+        return self._replace(repeat=ONCE)
+
+    @property
+    def is_a_group(self) -> bool:
+        """Whether it is one group and no more, however often that repeats."""
+        return len(self.groups) == 1 and not self.constraints and not self.exclusions
+
+    @property
+    def is_a_negation(self) -> bool:
+        return bool(self.exclusions) and not self.constraints and not self.groups
 
     @property
     def is_edge(self) -> bool:
         return any(constraint.kind == "edge" for constraint in self.constraints)
+
+    @property
+    def takes_room(self) -> bool:
+        """Whether every match of it holds a token."""
+        if self.is_edge or not self.repeat.least:
+            return False
+        return not self.is_a_group or all(any(part.takes_room for part in option) for option in self.groups[0])
+
+    @property
+    def is_one_token(self) -> bool:
+        """Whether the token alone decides, and not the layers, the labels or its neighbours."""
+        if self.repeat != ONCE or any(kind in ("label", "layer", "edge") for kind, _ in self.constraints):
+            return False
+        options = [option for group in self.groups for option in group]
+        return all(len(option) == 1 for option in options) and all(part.is_one_token for part in self.inner)
+
+    @property
+    def inner(self) -> list["Element"]:
+        return [*(part for group in self.groups for option in group for part in option), *self.exclusions]
+
+    @property
+    def size(self) -> int:
+        """How many elements it stands for when its repeats are written out."""
+        return self.repeat.most * max(sum(part.size for part in self.inner), 1)
+
+    def all_constraints(self) -> Iterator[Constraint]:
+        yield from self.constraints
+        for part in self.inner:
+            yield from part.all_constraints()
+
+    def mapped(self, change: Callable[[Constraint], Constraint]) -> "Element":
+        groups = tuple(
+            tuple(tuple(part.mapped(change) for part in option) for option in group) for group in self.groups
+        )
+        exclusions = tuple(part.mapped(change) for part in self.exclusions)
+        return Element(tuple(map(change, self.constraints)), self.repeat, groups, exclusions)
+
+
+def _group_text(group: Group, needs_brackets: bool) -> str:
+    lone = [option[0] for option in group if len(option) == 1 and option[0].repeat == ONCE]
+    if len(lone) == len(group) > 1 and not any(part.groups or part.is_edge for part in lone):
+        kinds = {
+            part.constraints[0].kind if part == Element(part.constraints[:1]) != Element() else None for part in lone
+        }
+        if len(kinds) == 1 and (kind := kinds.pop()) in KEYWORDS and kind != "tag":
+            return f"{KEYWORDS[kind]}:({'|'.join(_escaped(part.constraints[0].value) for part in lone)})"
+        if not needs_brackets:
+            return "|".join(map(str, lone))
+    return "(" + "|".join(" ".join(part._text(is_in_group=True) for part in option) for option in group) + ")"
 
 
 def element(kind: Kind, value: str) -> Element:
     return Element((Constraint(kind, value),))
 
 
+def any_of(options: Iterable[Element]) -> Element:
+    group = tuple((option,) for option in options)
+    return group[0][0] if len(group) == 1 else Element(groups=(group,))
+
+
+def all_of(parts: Iterable[Element]) -> Element:
+    """Of elements that do not repeat."""
+    parts = list(parts)
+    return Element(
+        tuple(constraint for part in parts for constraint in part.constraints),
+        groups=tuple(group for part in parts for group in part.groups),
+        exclusions=tuple(excluded for part in parts for excluded in part.exclusions),
+    )
+
+
 SENTENCE_START, SENTENCE_END = element("edge", "^"), element("edge", "$")
-STRICT = "strict:"
 
 
 @dataclass(frozen=True)
@@ -81,37 +204,59 @@ class Pattern:
 
     @cached_property
     def text(self) -> str:
-        inside = " ".join(map(str, self.target))
-        is_one_tag = len(self.target) == 1 and inside.startswith(":")
-        target = "[X]" if inside == "*" else f"[X{inside}]" if is_one_tag else f"[X {inside}]"
-        return " ".join([STRICT] * self.strict + [*map(str, self.left), target, *map(str, self.right)])
+        # A mark that stands alone reads as text without its backslash. So does a bracket, if no group is about.
+        plain = ["!", "/"] if any(part.groups for part in self.elements) else ["!", "/", "(", ")"]
+        left, target, right = (
+            [text[1:] if text[0] == "\\" and text[1:] in plain else text for text in map(str, side)]
+            for side in (self.left, self.target, self.right)
+        )
+        inside = " ".join(target)
+        is_one_tag = len(target) == 1 and inside.startswith(":")
+        slot = "[X]" if inside == "*" else f"[X{inside}]" if is_one_tag else f"[X {inside}]"
+        return " ".join([STRICT] * self.strict + [*left, slot, *right])
 
     @property
     def elements(self) -> tuple[Element, ...]:
         return (*self.left, *self.target, *self.right)
 
     @cached_property
+    def builds_on_labels(self) -> bool:
+        """Whether its target takes in a span that is labelled already."""
+        return bool(Pattern((), self.target, ()).labels)
+
+    @cached_property
+    def is_particular(self) -> bool:
+        """Whether its target names numbers, units, words or labels, and so asks for common words if it matches any."""
+        constraints = (constraint for part in self.target for constraint in part.all_constraints())
+        return any(
+            kind in ("word", "lemma", "label") or (kind == "layer" and value in ("number", "amount", "unit", "date"))
+            for kind, value in constraints
+        )
+
+    def values(self, kind: Kind) -> frozenset[str]:
+        constraints = (constraint for part in self.elements for constraint in part.all_constraints())
+        return frozenset(constraint.value for constraint in constraints if constraint.kind == kind)
+
+    @cached_property
     def layers(self) -> frozenset[str]:
-        return frozenset(value for part in self.elements for kind, value in part.constraints if kind == "layer")
+        return self.values("layer")
 
     @cached_property
     def labels(self) -> frozenset[str]:
         """The labels that it depends on."""
-        return frozenset(value for part in self.elements for kind, value in part.constraints if kind == "label")
+        return self.values("label")
+
+    def mapped(self, change: Callable[[Constraint], Constraint]) -> "Pattern":
+        left, target, right = (
+            tuple(part.mapped(change) for part in side) for side in (self.left, self.target, self.right)
+        )
+        return replace(self, left=left, target=target, right=right)
 
     def relabelled(self, rename: Rename) -> "Pattern | None":
         """With new names for its labels, or None if one of them has none."""
         if not all(map(rename, self.labels)):
             return None
-
-        def renamed(part: Element) -> Element:
-            constraints = (
-                c._replace(value=rename(c.value) or "") if c.kind == "label" else c for c in part.constraints
-            )
-            return part._replace(constraints=tuple(constraints))
-
-        left, target, right = (tuple(map(renamed, side)) for side in (self.left, self.target, self.right))
-        return Pattern(left, target, right, self.strict)
+        return self.mapped(lambda old: old._replace(value=rename(old.value) or "") if old.kind == "label" else old)
 
     def shortenings(self) -> Iterator["Pattern"]:
         """Itself, and every pattern that has only an inner part of its context."""

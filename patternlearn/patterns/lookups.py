@@ -2,13 +2,16 @@
 
 import threading
 from collections.abc import Mapping, Set
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from patternlearn.arrays import ints
+from patternlearn.arrays import Bools, ints
 from patternlearn.corpus.columns import Corpus
+from patternlearn.corpus.numbers import may_be_a_number, numbers
 from patternlearn.corpus.phrases import PhraseFinder, PhraseMatches, PhraseTrie
+from patternlearn.corpus.spans import Spans
 from patternlearn.patterns.as_written import as_written
 from patternlearn.patterns.rules import Term
 
@@ -48,8 +51,19 @@ class TermIndex:
             wanted, as_written(self.corpus, matches, [terms[key].text if key in terms else "" for key in wanted])
         )
 
+    @cached_property
+    def _is_numeric(self) -> Bools:
+        return self.corpus.forms_where(lambda form: may_be_a_number(form, self.corpus.language))
+
+    @cached_property
+    def _numbers(self) -> Spans:
+        return numbers(self.corpus)
+
     def _look_up(self, trie: PhraseTrie) -> None:
         found = self._finder.find(trie)
+        if self._is_numeric[self.corpus.form[found.start]].any():
+            # The term `1` is not in `1/4`.
+            found = found.take(np.flatnonzero(~found.spans.lie_inside(self._numbers)))
         # Only terms that occur get a number, so a large dictionary costs little from here on.
         present, renumbered = np.unique(found.phrase, return_inverse=True)
         found = found._replace(phrase=renumbered + len(self._present))

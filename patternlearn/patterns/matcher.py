@@ -1,71 +1,37 @@
 """The one matcher. It starts from a pattern's rarest element and extends all its occurrences together."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from functools import cached_property
-from typing import Self
+from dataclasses import replace
+from functools import lru_cache
+from typing import Self, TypeVar
 
 import numpy as np
 
-from patternlearn.arrays import Bools, Ints, Postings, ints, join
+from patternlearn.arrays import Bools, Ints, Postings, ints, run_starts
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.layers import Layers
-from patternlearn.corpus.phrases import PhraseFinder, PhraseTrie
 from patternlearn.corpus.spans import Spans, runs
-from patternlearn.language.folding import fold_case
-from patternlearn.language.stored_keys import current_key
-from patternlearn.language.tokenizer import normal_word
-from patternlearn.patterns.language import Constraint, Element, Pattern
+from patternlearn.language.words import conjunctions
+from patternlearn.patterns.language import LIST, ONCE, OPTIONAL, RUN, Element, Pattern, Repeat, any_of, element
+from patternlearn.patterns.occurrences import (
+    LEFT,
+    RIGHT,
+    SpanSet,
+    TokenSet,
+    fitting_forms,
+    phrase_spans,
+    several_words,
+)
 
-LEFT, RIGHT = -1, 1
+Steps = tuple[Ints, Ints]
+"""Rows of the places that a walk began at, and the places that it reached from each."""
 
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 
-class TokenSet:
-    """An element that is one token long."""
-
-    def __init__(self, corpus: Corpus, forms: Bools) -> None:
-        self.corpus = corpus
-        self.forms = forms
-        self.size = int(corpus.form_counts[forms].sum())
-
-    def spans(self) -> Spans:
-        positions = self.corpus.positions(np.flatnonzero(self.forms))
-        return Spans(positions, positions + 1)
-
-    def step(self, places: Ints, direction: int) -> tuple[Ints, Ints]:
-        """Which places have the element next to them, and the places on its far side."""
-        rows = np.flatnonzero(self.forms[self.corpus.form[places - (direction == LEFT)]])
-        return rows, places[rows] + direction
-
-
-class SpanSet:
-    """An element of any length."""
-
-    def __init__(self, spans: Spans) -> None:
-        self._spans = spans
-        self.size = len(spans)
-
-    def spans(self) -> Spans:
-        return self._spans
-
-    @cached_property
-    def _by_end(self) -> Spans:
-        return self._spans[np.argsort(self._spans.end, kind="stable")]
-
-    @cached_property
-    def _is_edge(self) -> Bools:
-        """For each place and one more, whether a span begins or ends there. It spares most of the binary searches."""
-        is_edge = np.zeros(self._spans.end.max(initial=0) + 2, bool)
-        is_edge[self._spans.start] = is_edge[self._spans.end] = True
-        return is_edge
-
-    def step(self, places: Ints, direction: int) -> tuple[Ints, Ints]:
-        likely = np.flatnonzero(self._is_edge.take(places, mode="clip"))
-        near, far = (
-            (self._spans.start, self._spans.end) if direction == RIGHT else (self._by_end.end, self._by_end.start)
-        )
-        rows, found = join(places[likely], near)
-        return likely[rows], far[found]
+_MOST_REMEMBERED = 2000
+_NOWHERE = Spans(ints(), ints())
 
 
 class Matcher:
@@ -76,6 +42,7 @@ class Matcher:
         self.layers = layers or Layers(corpus)
         self._labelled: Mapping[str, Spans] = {}
         self._by_last_form: dict[str, Postings] = {}
+        self._matches: dict[Pattern, Spans] = {}
         self._fixed: dict[Element, TokenSet | SpanSet] = {}
         self._label_dependent: dict[Element, TokenSet | SpanSet] = {}
 
@@ -87,50 +54,112 @@ class Matcher:
 
     def match(self, pattern: Pattern) -> Spans:
         """Every span that the target covers, in order. They may overlap."""
-        elements = pattern.elements
-        first, last = len(pattern.left), len(pattern.left) + len(pattern.target)
-        anchor = min((n for n, part in enumerate(elements) if part.takes_room), key=lambda n: self._size(elements[n]))
-        if not self._size(elements[anchor]):
-            return Spans(ints(), ints())
-        spans = self.occurrences(elements[anchor]).spans()
-        # Rows: the left and right ends of what has matched so far, then the target's start and end.
-        state = np.stack([spans.start, spans.end, spans.start, spans.end])
-        walk = [(n, RIGHT) for n in range(anchor + 1, len(elements))] + [(n, LEFT) for n in reversed(range(anchor))]
-        for number, direction in walk:
-            if not state.shape[1]:
-                break
-            side = int(direction == RIGHT)
-            in_target = first <= number < last
-            entering = in_target and not first <= number - direction < last
-            origins, places = np.arange(state.shape[1]), state[side]
-            if not pattern.strict and (entering or not in_target):
-                origins, places = self.skip(places, direction)
-            rows, beyond = self.step(elements[number], places, direction)
-            state = state.take(origins[rows], axis=1)
-            if entering:
-                state[3 - side] = places[rows]
-            state[side] = places = beyond
-            if in_target:
-                state[2 + side] = places
-            if elements[number].repeat == "?":
-                # Or each optional element in a row could double the rows.
-                state = np.unique(state, axis=1)
-        spans = Spans(state[2], state[3]).distinct()
+        if pattern.labels:
+            return self._match(pattern)
+        if (spans := self._matches.get(pattern)) is None:
+            spans = _remembered(self._matches, pattern, self._match(pattern))
+        return spans
+
+    def _match(self, pattern: Pattern) -> Spans:
+        pattern = _for_each_member(pattern, self.corpus.language)
+        skips, number = not pattern.strict, self._anchor(pattern)
+        sides = {LEFT: pattern.left[::-1], RIGHT: pattern.right}
+        if 0 <= (in_target := number - len(pattern.left)) < len(pattern.target):
+            spans = self._around(pattern.target, in_target)
+        else:
+            side = LEFT if in_target < 0 else RIGHT
+            distance = -in_target - 1 if side == LEFT else in_target - len(pattern.target)
+            spans = self._targets_beside(sides.pop(side), distance, pattern.target[::-side], -side, skips)
+        for side, context in sides.items():
+            spans = spans[self.leads_on(context, spans.start if side == LEFT else spans.end, side, skips=skips)]
+        spans = spans.distinct()
+        if skips and pattern.target == (Element(),):
+            spans = spans[self.corpus.is_word[spans.start] & ~self.corpus.is_skipped[spans.start]]
         return spans[self.corpus.keeps_units_whole(spans)]
 
-    def step(self, element: Element, places: Ints, direction: int) -> tuple[Ints, Ints]:
-        """Which places have the element next to them within their sentence, and the places on its far side."""
-        at_edge = self.corpus.breaks[places]
-        rows = np.flatnonzero(at_edge if element.is_edge else ~at_edge)
-        if element.is_edge:
-            return rows, places[rows]
-        found, beyond = self.occurrences(element).step(places[rows], direction)
-        if element.repeat == "?":
-            return np.concatenate([np.arange(len(places)), rows[found]]), np.concatenate([places, beyond])
-        return rows[found], beyond
+    def _anchor(self, pattern: Pattern) -> int:
+        """The rarest of the elements that are simply looked up, or else of those in the target."""
+        elements, first = pattern.elements, len(pattern.left)
+        numbers = [n for n, part in enumerate(elements) if _is_looked_up(part) and not part.is_a_negation]
+        numbers = numbers or [first + n for n, part in enumerate(pattern.target) if part.takes_room]
+        return min(numbers, key=lambda number: self.occurrences(elements[number]).size)
 
-    def skip(self, places: Ints, direction: int) -> tuple[Ints, Ints]:
-        """The places themselves, and those reached over articles and quotation marks, with the row of each."""
+    def _around(self, sequence: Sequence[Element], anchor: int) -> Spans:
+        """The spans of a sequence, from one of its elements."""
+        spans = self.occurrences(sequence[anchor]).spans()
+        rows, end = self._walk(sequence[anchor + 1 :], spans.end, RIGHT, None)
+        origins, start = self._walk(sequence[:anchor][::-1], spans.start[rows], LEFT, None)
+        return Spans(start, end[origins])
+
+    def _targets_beside(
+        self, context: Sequence[Element], anchor: int, target: Sequence[Element], inwards: int, skips: bool
+    ) -> Spans:
+        """From an element of a context. The context is read away from the target, and the target away from it."""
+        spans = self.occurrences(context[anchor]).spans()
+        outer, places = (spans.start, spans.end)[::inwards]
+        places = places[self.leads_on(context[anchor + 1 :], outer, -inwards, skips=skips)]
+        for part in reversed(context[:anchor]):
+            places = np.unique(self.step(part, places, inwards, skips=skips)[1])
+        if skips:
+            places = self.skip(places, inwards)[1]
+        rows, beyond = self._walk(target, places, inwards, None)
+        return Spans(*(places[rows], beyond)[::inwards])
+
+    def leads_on(self, context: Sequence[Element], places: Ints, direction: int, *, skips: bool) -> Bools:
+        """At which places a context begins. Walks that meet go on as one, so gaps do not multiply the work."""
+        trail = []
+        for part in context:
+            rows, beyond = self.step(part, places, direction, skips=skips)
+            merged: Ints | slice = slice(None)
+            size, places = len(places), beyond
+            if len(places) > size:
+                places, merged = np.unique(places, return_inverse=True)
+            trail.append((size, rows, merged))
+        arrives = np.ones(len(places), bool)
+        for size, rows, merged in reversed(trail):
+            arrived, arrives = rows[arrives[merged]], np.zeros(size, bool)
+            arrives[arrived] = True
+        return arrives
+
+    def step(self, part: Element, places: Ints, direction: int, *, skips: bool | None = False) -> Steps:
+        """Over one element, within the sentence. `skips` is whether articles are stepped over, or None in a target."""
+        if not len(places):
+            return ints(), ints()
+        if _is_looked_up(part) or part.is_edge:
+            return self._step_once(part, places, direction, skips)
+        if part.repeat == LIST:
+            return self._walk(_written_out(part, self.corpus.language)[::direction], places, direction, skips)
+        if part.repeat == ONCE:
+            return _joined([self._walk(option[::direction], places, direction, skips) for option in part.groups[0]])
+        reached = [(np.arange(len(places)), places)]
+        for _ in range(part.repeat.most):
+            origins, places = reached[-1]
+            rows, beyond = self.step(part.once, places, direction, skips=skips)
+            reached.append(_joined([(origins[rows], beyond)]))
+        return _joined(reached[part.repeat.least :])
+
+    def _step_once(self, part: Element, places: Ints, direction: int, skips: bool | None) -> Steps:
+        origins, places = self.skip(places, direction) if skips else (np.arange(len(places)), places)
+        at_edge = self.corpus.breaks[places]
+        if part.is_edge:
+            return origins[at_edge], places[at_edge]
+        rows = np.flatnonzero(~at_edge)
+        found, beyond = self.occurrences(part).step(places[rows], direction)
+        steps = origins[rows[found]], beyond
+        # `!no [X]` also holds where nothing at all stands before the target.
+        holds_at_edge = part.is_a_negation and skips is not None
+        return _joined([steps, (origins[at_edge], places[at_edge])]) if holds_at_edge else steps
+
+    def _walk(self, sequence: Sequence[Element], places: Ints, direction: int, skips: bool | None) -> Steps:
+        origins: Ints = np.arange(len(places))
+        for part in sequence:
+            rows, beyond = self.step(part, places, direction, skips=skips)
+            steps = origins[rows], beyond
+            origins, places = _joined([steps]) if len(rows) > len(places) else steps
+        return origins, places
+
+    def skip(self, places: Ints, direction: int) -> Steps:
+        """The places themselves, and those reached over articles and quotation marks."""
         reached = [(np.arange(len(places)), places)]
         while len(reached[-1][0]):
             rows, places = reached[-1]
@@ -140,41 +169,51 @@ class Matcher:
             reached.append((rows[going], places[going] + direction))
         return np.concatenate([rows for rows, _ in reached]), np.concatenate([places for _, places in reached])
 
-    def occurrences(self, element: Element) -> TokenSet | SpanSet:
-        known = self._label_dependent if any(kind == "label" for kind, _ in element.constraints) else self._fixed
-        if element not in known:
-            known[element] = self._find(element)
-        return known[element]
+    def occurrences(self, part: Element) -> TokenSet | SpanSet:
+        """Of an element that takes room."""
+        if (found := self._fixed.get(part) or self._label_dependent.get(part)) is None:
+            names_a_label = any(kind == "label" for kind, _ in part.all_constraints())
+            found = _remembered(self._label_dependent if names_a_label else self._fixed, part, self._find(part))
+        return found
 
-    def _size(self, element: Element) -> int:
-        return self.occurrences(element).size
-
-    def _find(self, element: Element) -> TokenSet | SpanSet:
+    def _find(self, part: Element) -> TokenSet | SpanSet:
         corpus = self.corpus
-        if key := _unspaced_words(element):
-            return SpanSet(PhraseFinder(corpus, fuzzy=False).find(PhraseTrie([key])).spans.distinct())
-        tests = [self._forms(part) for part in element.constraints if part.kind not in ("label", "layer")]
-        forms = np.logical_and.reduce([np.ones(len(corpus.forms), bool), *tests])
-        layers = [
-            self.layers[value] if kind == "layer" else self._labelled.get(value, Spans(ints(), ints()))
-            for kind, value in element.constraints
-            if kind in ("label", "layer")
-        ]
-        if not layers:
-            return (
-                SpanSet(runs(forms[corpus.form], corpus.breaks)) if element.repeat == "+" else TokenSet(corpus, forms)
-            )
-        spans = layers[0]
-        for layer in layers[1:]:
-            smaller, larger = sorted((spans, layer), key=len)
-            spans = smaller[larger.rows_of(smaller) >= 0]
-        if tests and len(layers) == 1 and Constraint("layer", "phrase") in element.constraints:
-            spans = spans[np.sort(self._ending_in("phrase").rows(np.flatnonzero(forms)))]
-        elif tests:
-            spans = spans[forms[corpus.form[spans.end - 1]]]
-        if any(kind not in ("label", "layer", "head") for kind, _ in element.constraints):
-            spans = spans[spans.end - spans.start == 1]
-        return SpanSet(spans)
+        if part.repeat == RUN:
+            return SpanSet(runs(fitting_forms(corpus, part.once)[corpus.form], corpus.breaks))
+        if part.repeat != ONCE:
+            return SpanSet(self._around(_written_out(part, corpus.language), 0).distinct())
+        if key := several_words(part, corpus.language):
+            return SpanSet(phrase_spans(corpus, part, key))
+        if part.is_one_token and not any(several_words(inner, corpus.language) for inner in _nested(part)):
+            return TokenSet(corpus, fitting_forms(corpus, part))
+        match part:
+            case Element([("layer", name)], _, [], []):
+                return SpanSet(self.layers[name])
+            case Element([("label", name)], _, [], []):
+                return SpanSet(self._labelled.get(name, _NOWHERE))
+            case Element([], _, [options], []):
+                anchors = ([inner.takes_room for inner in option].index(True) for option in options)
+                return SpanSet(Spans.concatenate(map(self._around, options, anchors)).distinct())
+        return SpanSet(self._meeting_all(part))
+
+    def _meeting_all(self, part: Element) -> Spans:
+        """The spans of the rarest condition that meet the others too. One on the head tests the last token."""
+        conditions = [*(Element((one,)) for one in part.constraints), *(Element(groups=(one,)) for one in part.groups)]
+        on_head = [condition for condition in conditions if _is_about_the_head(condition)]
+        on_whole = [condition for condition in conditions if condition not in on_head] or on_head or [Element()]
+        rarest, *others = sorted(on_whole, key=lambda condition: self.occurrences(condition).size)
+        spans = self.occurrences(rarest).spans()
+        if on_head and rarest == element("layer", "phrase"):
+            forms = np.flatnonzero(fitting_forms(self.corpus, on_head[0]))
+            spans = spans[self._ending_in("phrase").rows(forms)]
+        for condition in others:
+            spans = spans[self.occurrences(condition).holds(spans)]
+        for condition in on_head:
+            spans = spans[self.occurrences(condition).holds(Spans(spans.end - 1, spans.end))]
+        for excluded in part.exclusions:
+            tested = Spans(spans.end - 1, spans.end) if _is_about_the_head(excluded) else spans
+            spans = spans[~self.occurrences(excluded).covers(tested)]
+        return spans.distinct()
 
     def _ending_in(self, layer: str) -> Postings:
         """A layer's spans by the form of their last token. Hundreds of patterns ask about the endings of phrases."""
@@ -183,21 +222,66 @@ class Matcher:
             self._by_last_form[layer] = Postings(last_forms, len(self.corpus.forms))
         return self._by_last_form[layer]
 
-    def _forms(self, constraint: Constraint) -> Bools:
-        kind, value = constraint
-        kind = "word" if kind == "head" else kind
-        if kind in ("prefix", "suffix"):
-            return self.corpus.attribute("word").with_affix(fold_case(value), at_end=kind == "suffix")
-        if kind in ("word", "lemma"):
-            value = normal_word(value if kind == "word" else fold_case(value), self.corpus.language)
-        attribute = self.corpus.attribute(kind)
-        same: Bools = attribute.of_form == attribute.numbers.get(value, -1)
-        return same
+
+def _remembered(known: dict[Key, Value], key: Key, value: Value) -> Value:
+    """A long sitting tries patterns without end, so now and then all are forgotten."""
+    if len(known) >= _MOST_REMEMBERED:
+        known.clear()
+    known[key] = value
+    return value
 
 
-def _unspaced_words(element: Element) -> str:
-    """The term key of an element that is written as one word and is several tokens, as `头疼` is. Otherwise nothing."""
-    match element.constraints:
-        case [("word" | "lemma", value)] if " " not in value and " " in (key := current_key(value)):
-            return key
-    return ""
+@lru_cache(maxsize=1 << 14)
+def _is_looked_up(part: Element) -> bool:
+    """Whether its spans are found once for the whole corpus. Any other element is walked through, piece by piece."""
+    if part.is_edge or part.repeat not in (ONCE, RUN):
+        return False
+    if part.repeat == RUN or not part.is_a_group:
+        return True
+    return all(
+        len(option) == 1 and _is_looked_up(option[0]) and not option[0].is_a_negation for option in part.groups[0]
+    )
+
+
+def _nested(part: Element) -> Iterator[Element]:
+    yield part
+    for inner in part.inner:
+        yield from _nested(inner)
+
+
+def _is_about_the_head(part: Element) -> bool:
+    return part.is_one_token and {kind for kind, _ in part.all_constraints()} == {"head"}
+
+
+def _joined(parts: Sequence[Steps]) -> Steps:
+    """Each pair of an origin and a place once."""
+    pairs = np.sort(np.concatenate([origins.astype(np.int64) << 32 | places for origins, places in parts]))
+    pairs = pairs[run_starts(pairs)]
+    return pairs >> 32, pairs & 0xFFFFFFFF
+
+
+def _separator(language: str) -> Element:
+    comma, conjunction = element("word", ","), any_of(element("word", word) for word in conjunctions(language))
+    return Element(groups=(((comma,), (comma._replace(repeat=OPTIONAL), conjunction)),))
+
+
+def _several(*sequence: Element) -> Element:
+    return Element(repeat=Repeat(0, LIST.most - 1), groups=((sequence,),))
+
+
+def _written_out(part: Element, language: str) -> tuple[Element, ...]:
+    """A list or a repeat as its first member, and then the rest."""
+    if part.repeat == LIST:
+        return part.once, _several(_separator(language), part.once)
+    least, most, _ = part.repeat
+    return part.once, part._replace(repeat=Repeat(least - 1, most - 1))
+
+
+def _for_each_member(pattern: Pattern, language: str) -> Pattern:
+    """A target that is a list stands for each of its members, with the other members as context."""
+    match pattern.target:
+        case [members] if members.repeat == LIST:
+            member, separator = members.once, _separator(language)
+            left, right = (*pattern.left, _several(member, separator)), (_several(separator, member), *pattern.right)
+            return replace(pattern, left=left, target=(member,), right=right)
+    return pattern

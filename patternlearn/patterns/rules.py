@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from patternlearn.errors import InputError
-from patternlearn.patterns.items import Item
+from patternlearn.patterns.earlier_language import as_read_then
+from patternlearn.patterns.items import Evidence, Item
 from patternlearn.patterns.language import Pattern
 from patternlearn.patterns.parser import parse_pattern
 
@@ -43,6 +44,24 @@ class AcceptedPattern(NamedTuple):
     source: Origin
     precision: float
     """The estimated share of its extractions that are right."""
+    is_from_weights: bool = False
+    """Whether it only restates what the weights know. It is then no evidence for terms."""
+    has_old_reading: bool = False
+    """Whether a release up to 0.3 accepted it. It goes on labelling what it labelled there."""
+
+    @classmethod
+    def as_if(cls, label: str, pattern: Pattern) -> "AcceptedPattern":
+        """As a person would accept it."""
+        return cls(label, pattern, round=0, score=1, source="person", precision=1)
+
+    @property
+    def as_matched(self) -> Pattern:
+        return as_read_then(self.pattern) if self.has_old_reading else self.pattern
+
+    @property
+    def spares_common_words(self) -> bool:
+        """Nobody has seen what a guess matches, and a loose context is full of `it` and `something`."""
+        return not self.pattern.strict and (self.has_old_reading or (self.is_guess and not self.pattern.is_particular))
 
     @property
     def is_guess(self) -> bool:
@@ -51,7 +70,10 @@ class AcceptedPattern(NamedTuple):
     @property
     def item(self) -> Item:
         text = str(self.pattern)
-        return Item("pattern", self.label, text, text, self.score, {"precision": self.precision})
+        evidence = Evidence(precision=self.precision)
+        if self.is_from_weights:
+            evidence["from_weights"] = True
+        return Item("pattern", self.label, text, text, self.score, evidence)
 
 
 @dataclass(frozen=True)
@@ -60,7 +82,7 @@ class Rules:
 
     labels: Sequence[str] = ()
     terms: Mapping[str, Term] = field(default_factory=dict)
-    """By term key, in the order learned. A term has one label."""
+    """By term key, in the order learned, each under its first label."""
     rejected_terms: Mapping[tuple[str, str], str] = field(default_factory=dict)
     """Negatives, by label and term key. The value is the key of the term that it was rejected with, if any."""
     dropped_terms: frozenset[str] = frozenset()
@@ -71,19 +93,34 @@ class Rules:
     """The user's own layers: term keys, by name."""
     columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """By term key: the other cells of a seed's row, such as its code. Its spellings share them."""
+    further_terms: Mapping[tuple[str, str], Term] = field(default_factory=dict)
+    """By label and key, the terms again under each further label that a person gave them. Context chooses."""
 
     @cached_property
     def lexicon(self) -> "Rules":
         """Just what bears on labelling by terms, so that a new pattern does not make that be done again."""
-        return Rules(self.labels, self.terms, self.rejected_terms, self.dropped_terms)
+        return Rules(self.labels, self.terms, self.rejected_terms, self.dropped_terms, further_terms=self.further_terms)
 
     @cached_property
     def named_layers(self) -> frozenset[str]:
         return frozenset(name for _, pattern in self.patterns for name in pattern.layers)
 
     @property
+    def all_terms(self) -> list[Term]:
+        return [*self.terms.values(), *self.further_terms.values()]
+
+    @property
     def labelled_terms(self) -> list[Term]:
-        return [term for term in self.terms.values() if term.label != NO_LABEL]
+        return [term for term in self.all_terms if term.label != NO_LABEL]
+
+    @cached_property
+    def further_labels(self) -> dict[str, list[str]]:
+        """By key, for the ambiguous terms and their spellings."""
+        labels: dict[str, list[str]] = {}
+        for label, key in self.further_terms:
+            for spelling in [self.terms[key], *self.spellings.get(key, [])]:
+                labels.setdefault(spelling.key, []).append(label)
+        return labels
 
     @cached_property
     def spellings(self) -> dict[str, list[Term]]:
@@ -96,8 +133,15 @@ class Rules:
 
     def seeds(self) -> "Rules":
         """What was there before any round."""
-        terms = {key: term for key, term in self.terms.items() if term.source == "seed"}
-        return Rules(self.labels, terms, word_lists=self.word_lists)
+        terms: dict[str, Term] = {}
+        further = {}
+        for term in self.all_terms:
+            if term.source == "seed" and terms.setdefault(term.key, term) is not term:
+                further[term.label, term.key] = term
+        return Rules(self.labels, terms, word_lists=self.word_lists, further_terms=further)
+
+    def without_patterns_from_weights(self) -> "Rules":
+        return replace(self, patterns={key: known for key, known in self.patterns.items() if not known.is_from_weights})
 
     def without_guessed_terms_below(self, score: float) -> "Rules":
         terms = {key: term for key, term in self.terms.items() if not term.is_guess or term.score >= score}
@@ -126,7 +170,7 @@ class Rules:
         if item.kind == "pattern":
             return self.patterns.get((item.label, parse_pattern(item.content)))
         term = self.terms.get(item.key)
-        return term if term and term.label == item.label else None
+        return term if term and term.label == item.label else self.further_terms.get((item.label, item.key))
 
     def verdict(self, item: Item) -> str | None:
         """Where an item stands: accept, reject, wrong-boundary, relabel if it has another label, or None."""

@@ -1,4 +1,4 @@
-"""Seeds as a user gives them, brought to one label and one key each."""
+"""Seeds as a user gives them, brought to one spelling of each label and each term."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from patternlearn.errors import InputError
 from patternlearn.language.acronyms import keeps_its_case
 from patternlearn.language.tokenizer import term_key
+from patternlearn.patterns.draft import Draft
 from patternlearn.patterns.rules import NO_LABEL, Rules, Term
 
 MAX_LABELS = 200
@@ -30,7 +31,7 @@ class KeyedSeed(NamedTuple):
 def settle_seeds(
     seeds: Iterable[tuple[str, str]], language: str, known_labels: Sequence[str] = ()
 ) -> tuple[list[KeyedSeed], list[str]]:
-    """One seed for each term, and a warning for each term that was given under two labels."""
+    """One seed for each term and label, and a note on each term that was given under two labels."""
     # `drug` and `Drug` are one label, spelled as it came first.
     labels = {label.casefold(): label for label in known_labels}
     given: defaultdict[str, dict[str, str]] = defaultdict(dict)
@@ -44,14 +45,25 @@ def settle_seeds(
     check_label_limits(labels)
     settled, warnings = [], []
     for key, texts in given.items():
-        label = min(texts, key=lambda name: (name == NO_LABEL, name.casefold()))
-        settled.append(KeyedSeed(label, key, texts[label]))
-        if len(texts) > 1:
-            names = " and ".join(sorted(name or "no label" for name in texts))
-            warnings.append(f"{texts[label]!r} is a seed of {names}. It counts as {label}, the first in the alphabet.")
+        names = sorted(filter(None, texts), key=str.casefold) or [NO_LABEL]
+        settled += [KeyedSeed(name, key, texts[name]) for name in names]
+        if len(names) > 1:
+            warnings.append(several_labels_note(texts[names[0]], names))
+        elif len(texts) > 1:
+            warnings.append(f"{texts[names[0]]!r} is a seed of {names[0]} and of no label. It counts as {names[0]}.")
     return settled, warnings
+
+
+def several_labels_note(text: str, labels: Sequence[str]) -> str:
+    return (
+        f"{text!r} has the labels {' and '.join(labels)}. Its context chooses among them, "
+        f"and where nothing speaks for either it is {labels[0]}."
+    )
 
 
 def seed_rules(seeds: Iterable[tuple[str, str]], language: str) -> Rules:
     keyed, _ = settle_seeds(seeds, language)
-    return Rules(sorted({seed.label for seed in keyed if seed.label}), {seed.key: Term(*seed) for seed in keyed})
+    draft = Draft()
+    draft.add_labels(sorted({seed.label for seed in keyed}))
+    draft.add_seeds(Term(*seed) for seed in keyed)
+    return draft.finished()

@@ -370,7 +370,7 @@ class Project:
     def terms(self, *, unlabelled: bool = False) -> list[Term]:
         """The lexicon in the order learned. With `unlabelled`, also the terms that belong to no label."""
         rules = self._space.state().rules
-        return list(rules.terms.values()) if unlabelled else rules.labelled_terms
+        return rules.all_terms if unlabelled else rules.labelled_terms
 
     def patterns(self) -> list[AcceptedPattern]:
         return list(self._space.state().rules.patterns.values())

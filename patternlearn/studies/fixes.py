@@ -35,11 +35,10 @@ def _working(snapshot: Snapshot, mistake: Mistake) -> Iterator[tuple[str, list[_
     gold, found = mistake.gold, mistake.found
     if gold and gold.label in snapshot.rules.labels:
         if changes := _accepting(snapshot, mistake, gold):
-            dropped = " and ".join(f"“{item.text}”" for item, _ in changes[1:])
-            yield (
-                f"Accept “{mistake.text(gold)}” as {gold.label}" + (f", and drop {dropped}" if dropped else ""),
-                changes,
-            )
+            dropped = " and ".join(f"“{item.text}”" for item, verdict in changes if verdict == "wrong-boundary")
+            former = "".join(f", not as {item.label or 'no label'}" for item, verdict in changes if verdict == "reject")
+            title = f"Accept “{mistake.text(gold)}” as {gold.label}{former}"
+            yield title + (f", and drop {dropped}" if dropped else ""), changes
     elif found:
         rejection: list[_Change] = [(_term(snapshot, mistake, found), "reject")]
         if _is_gone(snapshot, mistake, found, rejection):
@@ -56,6 +55,8 @@ def _working(snapshot: Snapshot, mistake: Mistake) -> Iterator[tuple[str, list[_
 def _accepting(snapshot: Snapshot, mistake: Mistake, gold: GoldSpan) -> list[_Change]:
     """The gold span as a term, with any spans dropped that would go on hiding it. Empty if that does not do it."""
     changes: list[_Change] = [(_term(snapshot, mistake, gold), "accept")]
+    if (known := snapshot.rules.terms.get(changes[0][0].content)) and not known.is_guess and known.label != gold.label:
+        changes.append((known.item, "reject"))
     while changes[0][0].content and len(changes) <= 1 + _MOST_DROPPED:
         touching = [
             span for span in _spans_after(snapshot, mistake, changes) if span.start < gold.end and gold.start < span.end

@@ -93,7 +93,7 @@ def require_a_hit(texts: Sequence[str], seeds: Sequence[KeyedSeed], language: st
 
 
 def hits_of_seeds(snapshot: Snapshot) -> list[SeedHits]:
-    seeds = [KeyedSeed(term.label, term.key, term.text) for term in snapshot.rules.seeds().terms.values()]
+    seeds = [KeyedSeed(term.label, term.key, term.text) for term in snapshot.rules.seeds().all_terms]
     return seed_hits(snapshot.text.corpus(), seeds)
 
 

@@ -14,7 +14,6 @@ from patternlearn.extraction.spans import item_spans
 from patternlearn.language.tokenizer import term_key
 from patternlearn.patterns.diagnosis import why_no_match
 from patternlearn.patterns.items import Example, Item, examples
-from patternlearn.patterns.parser import parse_pattern
 from patternlearn.snapshot import Snapshot
 
 _FEWEST_TO_PLACE = 3
@@ -41,9 +40,8 @@ def term_item(label: str, text: str, language: str) -> Item:
 def pattern_item(snapshot: Snapshot, label: str, text: str) -> Item:
     from patternlearn.learners.pattern_step import score_pattern
 
-    pattern = parse_pattern(text)
-    snapshot.rules.check_labels([label, *sorted(pattern.labels)])
-    return score_pattern(snapshot, label, pattern)
+    snapshot.rules.check_labels([label])
+    return score_pattern(snapshot, label, snapshot.vocabulary.parse(text))
 
 
 def matches(snapshot: Snapshot, item: Item) -> list[Match]:
@@ -69,15 +67,17 @@ def words(sentence: str, pipeline: str) -> list[Form]:
 
 
 def try_pattern(snapshot: Snapshot, text: str, sentence: str) -> tuple[list[str], str]:
-    pattern = parse_pattern(text)
+    pattern = snapshot.vocabulary.parse(text)
     matcher = Snapshot.of([sentence], snapshot.rules, snapshot.settings, snapshot.text.pipeline).whole.matcher
     found = matcher.corpus.spellings(matcher.match(pattern))
     return found, "" if found else why_no_match(matcher, pattern)
 
 
 def search(snapshot: Snapshot, pattern: str, limit: int) -> tuple[int, list[Example]]:
-    matcher = snapshot.learning.plain_matcher.with_labels(alignable_spans(snapshot))
-    spans = matcher.match(parse_pattern(pattern))
+    labelled = alignable_spans(snapshot)
+    matcher = snapshot.learning.plain_matcher.with_labels(labelled)
+    vocabulary = snapshot.vocabulary._replace(labels=list(dict.fromkeys([*snapshot.rules.labels, *labelled])))
+    spans = matcher.match(vocabulary.parse(pattern))
     return len(spans), spread_of(matcher.corpus, spans, limit)
 
 

@@ -8,7 +8,7 @@ from patternlearn.arrays import Ints, mix, ranges
 from patternlearn.corpus.spans import Spans
 from patternlearn.learners.alignment.grids import END, START, TARGET, Annotations, symbols_at
 from patternlearn.learners.alignment.kernel import Grids, Scores, align_pairs
-from patternlearn.patterns.language import Element
+from patternlearn.patterns.language import OPTIONAL, Element
 from patternlearn.progress import Progress
 
 MAX_ELEMENTS = 12
@@ -37,7 +37,7 @@ class Generator:
         self.annotations = annotations
         self._contexts, self._targets = annotations.context_grids(examples), annotations.target_grids(examples)
         self._sizes = examples.end - examples.start
-        self._numbers = {Element(): ANY, Element((), "?"): GAP}
+        self._numbers = {Element(): ANY, Element(repeat=OPTIONAL): GAP}
         self._of_hash: dict[int, int] = {}
         self._target, self._start, self._end = (self._number({symbol}) for symbol in (TARGET, START, END))
 

@@ -15,7 +15,8 @@ from patternlearn.corpus.gold import Gold
 from patternlearn.corpus.spans import Spans
 from patternlearn.learners.alignment.generation import ANY, GAP, MAX_ELEMENTS, NOTHING, Drafts
 from patternlearn.patterns.language import Element, Pattern
-from patternlearn.patterns.matcher import LEFT, RIGHT, Matcher
+from patternlearn.patterns.matcher import Matcher
+from patternlearn.patterns.occurrences import LEFT, RIGHT
 from patternlearn.progress import Progress
 from patternlearn.settings.alignment import AlignmentSettings
 

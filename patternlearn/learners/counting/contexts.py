@@ -14,10 +14,12 @@ import numpy as np
 from patternlearn.arrayfile import Arrays
 from patternlearn.arrays import Bools, Ints, ints, join, mix, run_starts
 from patternlearn.cache import Cache, fingerprint
+from patternlearn.corpus.columns import Lookup
+from patternlearn.language.tokenizer import term_key
 from patternlearn.language.words import SKIPPED_WORDS, stop_words
 from patternlearn.patterns.labelling import Labelling
 from patternlearn.patterns.language import Element, Pattern, element
-from patternlearn.patterns.matcher import LEFT, RIGHT
+from patternlearn.patterns.occurrences import LEFT, RIGHT
 from patternlearn.patterns.slots import Slots
 
 MIN_STOP_WORDS = 3
@@ -37,7 +39,7 @@ class Walk(NamedTuple):
     has_label: Bools
     has_content: Bools
     is_general: Bools
-    """Whether no label was passed over: only such readings make candidates."""
+    """Whether each word was read as its label or else its lemma: only such readings make candidates."""
 
     def take(self, rows: Ints | Bools) -> "Walk":
         return Walk(*(column[rows] for column in self))  # type: ignore[arg-type]
@@ -62,7 +64,11 @@ class ContextIndex:
         self._lemmas = corpus.attribute("lemma").values
         stops = stop_words(corpus.language)
         self._is_content = np.array([lemma not in stops and lemma[0].isalnum() for lemma in self._lemmas], bool)
-        self._is_nameable = np.array([lemma not in SKIPPED_WORDS for lemma in self._lemmas], bool)
+        self._is_nameable = np.array([_is_nameable(lemma, corpus.language) for lemma in self._lemmas], bool)
+        # A bare word also matches as it is written, so `left` is read as `leave` and, if that is a lemma, as `left`.
+        lemmas = corpus.attribute("lemma").numbers
+        as_written = ints(lemmas.get(form.word, -1) if form.word != form.lemma else -1 for form in corpus.forms)
+        self._as_written = Lookup(as_written, corpus.form)
         self._labels: Sequence[str] = []
         # For each direction and place: the label that stands next to it, and that label's length.
         self._label_at = {side: np.full(len(corpus) + 1, -1, np.int16) for side in (LEFT, RIGHT)}
@@ -207,9 +213,23 @@ class ContextIndex:
             skipped = self.corpus.is_skipped.take(token, mode="clip") & is_open
             as_lemma = walk._replace(key=mix(walk.key, lemma), has_content=walk.has_content | self._is_content[lemma])
             read.append(as_lemma.take(np.flatnonzero(is_open & ~skipped & self._is_nameable[lemma])))
+            other = self._as_written[token.clip(max=len(self.corpus) - 1)]
+            rows = np.flatnonzero(is_open & ~skipped & (other >= 0))
+            written = walk.take(rows)
+            has_content = written.has_content | self._is_content[other[rows]]
+            read.append(
+                written._replace(
+                    key=mix(written.key, other[rows]), has_content=has_content, is_general=np.zeros(len(rows), bool)
+                )
+            )
             if not skipped.any():
                 return Walk(*map(np.concatenate, zip(*read, strict=True)))
             walk = walk.take(np.flatnonzero(skipped))
+
+
+def _is_nameable(lemma: str, language: str) -> bool:
+    """False for an article, and for a token such as `½` that a pattern would read as several."""
+    return lemma not in SKIPPED_WORDS and (lemma.isalnum() or " " not in term_key(lemma, language))
 
 
 def _is_repeated(keys: Ints) -> Ints:

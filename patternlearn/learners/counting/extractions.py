@@ -37,7 +37,7 @@ class Extractions:
         holder = labelling.holders(spans)
         held = np.flatnonzero(holder >= 0)
         term[held] = len(slots.frequency) + labelling.term[holder[held]]
-        status[held] = np.where(labelling.label[holder[held]] == labelling.labels.index(label), POSITIVE, NEGATIVE)
+        status[held] = np.where(labelling.has_label[holder[held], labelling.labels.index(label)], POSITIVE, NEGATIVE)
         cell = (pattern * 3 + status) << 32 | term
         order = np.argsort(cell)
         bounds = np.flatnonzero(run_starts(cell[order]))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import get_args
 
-from patternlearn.corpus.layers import BUILT_IN, given_places
+from patternlearn.corpus.annotation import language_of
 from patternlearn.corpus.marks import text_name
 from patternlearn.errors import InputError
 from patternlearn.language.plurals import inflections
@@ -14,6 +14,7 @@ from patternlearn.patterns.draft import Verdict
 from patternlearn.patterns.items import Item
 from patternlearn.patterns.parser import parse_pattern
 from patternlearn.patterns.rules import Rules
+from patternlearn.patterns.vocabulary import Vocabulary, vocabulary_of
 from patternlearn.project.log.changes import Decided
 from patternlearn.project.log.rulings import Ruling, corrected
 from patternlearn.project.queries.items import find_item
@@ -31,7 +32,7 @@ def decide(space: Workspace, decisions: Iterable[Decision], action: str | None) 
         for decision in decisions:
             try:
                 step, item = find_item(writer.state, writer.store, decision.id)
-                rulings.append(_ruling(writer, decision, item, step, space.language))
+                rulings.append(_ruling(writer, decision, item, step, space.pipeline))
             except InputError as error:
                 raise InputError(f"{decision.place}: {error}" if decision.place else str(error)) from None
             if verdict := writer.state.verdict(item):
@@ -72,15 +73,16 @@ def _record(writer: Writer, rulings: list[Ruling]) -> None:
         writer.record(Decided.of("person", rulings, replaces), items=unshown)
 
 
-def _ruling(writer: Writer, decision: Decision, item: Item, step: int | None, language: str) -> Ruling:
-    rules = writer.state.rules
+def _ruling(writer: Writer, decision: Decision, item: Item, step: int | None, pipeline: str) -> Ruling:
+    rules, language = writer.state.rules, language_of(pipeline)
     if decision.verdict not in get_args(Verdict):
         raise InputError(f"{decision.verdict!r} is no verdict. Use accept, reject or wrong-boundary.")
     meant = _as_meant(decision, item, language)
+    # A pattern that is in force may be accepted again, whatever has become of its layers.
+    if meant.kind == "pattern" and decision.verdict != "reject" and not rules.known(meant):
+        vocabulary(writer, pipeline).parse(decision.text or meant.content)
     # Only a term can belong to no label.
     rules.check_labels(meant.labels if meant.kind == "pattern" else filter(None, meant.labels))
-    if meant.kind == "pattern" and decision.verdict != "reject":
-        check_layers(writer, parse_pattern(meant.content).layers)
     seen_in = decision.seen_in and text_name(decision.seen_in)
     if meant.identity == item.identity or decision.verdict == "reject":
         meant = _with_spellings(meant, rules, language) if decision.verdict == "reject" else meant
@@ -113,11 +115,5 @@ def _with_spellings(item: Item, rules: Rules, language: str) -> Item:
     return replace(item, evidence=item.evidence | {"spellings": list(spellings.items())})
 
 
-def check_layers(writer: Writer, names: Iterable[str]) -> None:
-    known = [*BUILT_IN, *writer.state.rules.word_lists]
-    if unknown := set(names).difference(known):
-        given = {name for name, _ in given_places(writer.store.documents_with_layers(writer.state.holdings.size))}
-        if unknown := unknown - given:
-            raise InputError(
-                f"There is no layer @{min(unknown)}. The layers are: {', '.join([*known, *sorted(given)])}."
-            )
+def vocabulary(writer: Writer, pipeline: str) -> Vocabulary:
+    return vocabulary_of(writer.state.rules, writer.store.documents_with_layers(writer.state.holdings.size), pipeline)

@@ -11,7 +11,7 @@ from patternlearn.export.rules_file import read_rules
 from patternlearn.patterns.items import Item
 from patternlearn.patterns.rules import Origin, Rules
 from patternlearn.patterns.seeds import check_label_limits
-from patternlearn.project.actions.deciding import check_layers
+from patternlearn.project.actions.deciding import vocabulary
 from patternlearn.project.actions.seeding import word_list
 from patternlearn.project.log.changes import Configured, Decided, Generalised, Seeded
 from patternlearn.project.log.rulings import Ruling
@@ -55,7 +55,7 @@ def import_rules(space: Workspace, source: Source) -> None:
         raise InputError(f"These rules are for the pipeline {given.pipeline}, and the project has {space.pipeline}.")
     rules = given.rules
     settings = {name: getattr(given.settings, name) for name in ExtractionSettings.model_fields}
-    seeds = [(term.label, term.key, term.text) for term in rules.seeds().terms.values()]
+    seeds = [(term.label, term.key, term.text) for term in rules.seeds().all_terms]
     with space.writing() as writer:
         check_label_limits({*writer.state.rules.labels, *rules.labels})
         writer.record(
@@ -63,11 +63,15 @@ def import_rules(space: Workspace, source: Source) -> None:
             *(word_list(name, keys) for name, keys in rules.word_lists.items()),
             Seeded(seeds, rules.labels, [(row, [key]) for key, row in rules.columns.items()]),
             *(Decided.of(origin, rulings) for origin, rulings in _rulings(rules).items()),
+            *_in_their_old_reading(rules),
         )
         if given.learned.priors or given.learned.spreads:
             learned = replace(given.learned, labels=given.learned.labels or list(rules.labels))
             writer.record(Generalised(writer.store.put_arrays(learned.to_arrays())))
-        check_layers(writer, rules.named_layers)
+        names = vocabulary(writer, space.pipeline)
+        for known in rules.patterns.values():
+            # Earlier releases let an unknown tag pass, and such a file must still open.
+            (names._replace(tags=None) if known.has_old_reading else names).parse(str(known.pattern))
 
 
 def _rulings(rules: Rules) -> dict[Origin, list[Ruling]]:
@@ -90,6 +94,18 @@ def _rulings(rules: Rules) -> dict[Origin, list[Ruling]]:
         if term.source != "seed" and not comes_with_main:
             spellings = [(other.key, other.text) for other in rules.spellings.get(term.key, [])]
             made[term.source].append(Ruling(replace(term.item, evidence={"spellings": spellings}), "accept"))
+    for term in rules.further_terms.values():
+        if term.source != "seed":
+            made["person"].append(Ruling(term.item, "accept"))
     for accepted in rules.patterns.values():
-        made["auto" if accepted.is_guess else "person"].append(Ruling(accepted.item, "accept"))
+        if not accepted.has_old_reading:
+            made["auto" if accepted.is_guess else "person"].append(Ruling(accepted.item, "accept"))
     return {origin: rulings for origin, rulings in made.items() if rulings}
+
+
+def _in_their_old_reading(rules: Rules) -> list[Decided]:
+    made: defaultdict[Origin, list[Ruling]] = defaultdict(list)
+    for accepted in rules.patterns.values():
+        if accepted.has_old_reading:
+            made["auto" if accepted.is_guess else "person"].append(Ruling(accepted.item, "accept"))
+    return [replace(Decided.of(origin, rulings), is_of_version_2=True) for origin, rulings in made.items()]

@@ -11,7 +11,7 @@ from patternlearn.corpus.shards import split_into_shards
 from patternlearn.errors import InputError
 from patternlearn.language.tokenizer import term_key
 from patternlearn.patterns.rules import Rules
-from patternlearn.patterns.seeds import settle_seeds
+from patternlearn.patterns.seeds import settle_seeds, several_labels_note
 from patternlearn.project.log.changes import BackgroundGiven, Configured, Seeded, WordListGiven
 from patternlearn.project.workspace import Workspace
 from patternlearn.settings.alignment import TOKEN_LAYERS
@@ -35,12 +35,16 @@ def add_seeds(space: Workspace, seeds: Iterable[tuple[str, str]]) -> list[str]:
         if not change.terms:
             raise InputError("There are no seeds to add. Type at least one term.")
         writer.record(change)
-    return [*change.warnings, *filter(None, (_overruled(rules, *seed) for seed in change.terms))]
+        after = writer.state.rules
+    notes = [*change.warnings, *(_overruled(rules, after, *seed) for seed in change.terms)]
+    return list(dict.fromkeys(filter(None, notes)))
 
 
-def _overruled(rules: Rules, label: str, key: str, text: str) -> str:
+def _overruled(rules: Rules, after: Rules, label: str, key: str, text: str) -> str:
     """What a seed undoes, if anything."""
     now = f"It is now a seed of {label or 'no label'}."
+    if (label, key) in after.further_terms:
+        return several_labels_note(text, [after.terms[key].label, *after.further_labels[key]])
     if key in rules.terms and rules.terms[key].label != label:
         return f"{text!r} was a term of {rules.terms[key].label or 'no label'}. {now}"
     if (label, key) in rules.rejected_terms or key in rules.dropped_terms:

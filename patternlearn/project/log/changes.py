@@ -47,6 +47,7 @@ class Seeded(Change):
     columns: Sequence[tuple[Mapping[str, str], Sequence[str]]] = ()
     """Rows of the seed list, each with the keys of its synonyms."""
     warnings: Sequence[str] = ()
+    is_of_version_2: bool = False
 
     @cached_property
     def label_names(self) -> list[str]:
@@ -88,6 +89,7 @@ class Decided(Change):
     """Each is a `Ruling.entry`."""
     replaces: Sequence[tuple[int, str]] = ()
     """The earlier corrections that these take the place of, each by its event and its item's id."""
+    is_of_version_2: bool = False
 
     @classmethod
     def of(cls, source: Origin, rulings: Iterable[Ruling], replaces: Sequence[tuple[int, str]] = ()) -> "Decided":

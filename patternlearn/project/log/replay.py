@@ -57,6 +57,7 @@ class Replay:
         self._names = self._names.after(event)
         rename = self._renamer(event)
         self._draft.add_labels(rename(name) or "" for name in change.label_names)
+        self._draft.is_of_version_2 = isinstance(change, changes.Seeded | changes.Decided) and change.is_of_version_2
         match change:
             case changes.Configured():
                 self._configure(change)

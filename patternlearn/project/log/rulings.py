@@ -9,7 +9,7 @@ from patternlearn.patterns.items import Evidence, Item
 from patternlearn.patterns.language import Rename
 from patternlearn.patterns.rules import Origin
 
-_EVIDENCE_IN_EFFECT = ("precision", "spellings", "spells")
+_EVIDENCE_IN_EFFECT = ("precision", "spellings", "spells", "from_weights")
 
 
 class Ruling(NamedTuple):

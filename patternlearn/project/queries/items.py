@@ -39,7 +39,7 @@ def find_item(state: State, store: Store, wanted: str | Item) -> tuple[int | Non
             return step, item
         renamed = renamed or (step, item)
     rules = state.rules
-    known = [term.item for term in rules.terms.values()] + [accepted.item for accepted in rules.patterns.values()]
+    known = [term.item for term in rules.all_terms] + [accepted.item for accepted in rules.patterns.values()]
     if found := next((item for item in known if item.id == wanted), None):
         return None, found
     if renamed:

@@ -89,7 +89,7 @@ def round_figures(state: State, snapshot: Snapshot) -> list[RoundFigures]:
     uses, answered = term_uses(snapshot), Counter(_term_answers(state))
     terms: Counter[tuple[str, int]] = Counter()
     spans: Counter[tuple[str, int]] = Counter()
-    for term in state.rules.terms.values():
+    for term in state.rules.all_terms:
         terms[term.label, term.round] += 1
         spans[term.label, term.round] += uses[term.key]
     rounds = range(max([state.round, *(number for _, number in terms)]) + 1)

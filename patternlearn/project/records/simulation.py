@@ -27,7 +27,7 @@ class CuratorPoint(NamedTuple):
 def simulate(space: Workspace, decisions: int, progress: Progress) -> list[CuratorPoint]:
     """It starts from the seeds, and is scored on a fifth of the annotated documents, which it never reads."""
     snapshot = space.snapshot()
-    seeds = [(term.label, term.text) for term in snapshot.rules.seeds().terms.values()]
+    seeds = [(term.label, term.text) for term in snapshot.rules.seeds().all_terms]
     if (
         not seeds
         or sum(bool(document.spans) for document in snapshot.gold_documents.values()) < documents.HELD_OUT_EVERY

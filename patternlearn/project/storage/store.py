@@ -14,11 +14,11 @@ from patternlearn.arrayfile import Arrays, from_bytes, to_bytes
 from patternlearn.corpus.documents import Document, GoldSpan
 from patternlearn.errors import InputError, StorageError
 from patternlearn.patterns.items import Item
+from patternlearn.project.storage import version_1, version_2
 from patternlearn.project.storage.identity import current_user
-from patternlearn.project.storage.version_1 import upgraded
 
 FILE_NAME = "project.sqlite"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _APPLICATION_ID = int.from_bytes(b"PtLn")
 _WAIT_SECONDS = 120
@@ -122,13 +122,20 @@ class Store:
         """What the file held before any event of format version 2."""
         if stored := self.fact("beginning"):
             return Beginning(*stored)
-        events = self.sql.execute("SELECT max(number) FROM log").fetchone()[0] or 0
-        return Beginning(self.size(), self.digest(), events)
+        return Beginning(self.size(), self.digest(), self._last_event())
+
+    def _last_event(self) -> int:
+        return int(self.sql.execute("SELECT max(number) FROM log").fetchone()[0] or 0)
+
+    def _last_of_version_2(self) -> int:
+        stored = self.fact("last of version 2")
+        return self._last_event() if stored is None else int(stored)
 
     def upgrade(self) -> None:
-        """No row is rewritten: version 1's events are brought up to date as they are read."""
-        if not self.fact("beginning"):
+        """No row is rewritten: the events of earlier versions are brought up to date as they are read."""
+        if self.fact("last of version 2") is None:
             self.set_fact("beginning", self.beginning())
+            self.set_fact("last of version 2", self._last_event())
             self.sql.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
     def texts(self, size: int) -> Iterator[str]:
@@ -148,11 +155,13 @@ class Store:
 
     def rows(self, after: int = 0) -> list[Row]:
         stored = self.sql.execute("SELECT * FROM log WHERE number > ? ORDER BY number", [after]).fetchall()
-        last_of_version_1 = self.beginning().events if stored else 0
-        rows = (Row._make([*fields, json.loads(data)]) for *fields, data in stored)
-        return [
-            row._replace(data=upgraded(row.kind, row.data)) if row.number <= last_of_version_1 else row for row in rows
-        ]
+        rows = [Row._make([*fields, json.loads(data)]) for *fields, data in stored]
+        migrations = [(self.beginning().events, version_1), (self._last_of_version_2(), version_2)] if rows else []
+        for last, version in migrations:
+            rows = [
+                row._replace(data=version.upgraded(row.kind, row.data)) if row.number <= last else row for row in rows
+            ]
+        return rows
 
     def append(self, kind: str, data: Mapping[str, Any], action: str = "") -> None:
         self.upgrade()
@@ -177,17 +186,20 @@ class Store:
     def candidates(self, step: int, first: int = 0, limit: int = -1) -> list[Item]:
         query = f"SELECT {_ITEM}, evidence FROM candidates WHERE step = ? AND rank >= ? ORDER BY rank LIMIT ?"
         rows = self.sql.execute(query, [step, first, limit])
-        return [_item(row) for row in rows]
+        return self._items(step, rows)
 
     def candidate(self, item_id: str, step: int) -> Item | None:
         query = f"SELECT {_ITEM}, evidence FROM candidates WHERE id = ? AND step = ?"
-        row = self.sql.execute(query, [item_id, step]).fetchone()
-        return _item(row) if row else None
+        return next(iter(self._items(step, self.sql.execute(query, [item_id, step]))), None)
 
     def showings(self, item_id: str) -> Iterator[tuple[int, Item]]:
         """Each event that showed an item, the latest first, and the item as it was then."""
         query = f"SELECT step, {_ITEM}, evidence FROM candidates WHERE id = ? ORDER BY step DESC"
-        return ((step, _item(fields)) for step, *fields in self.sql.execute(query, [item_id]))
+        return ((step, self._items(step, [fields])[0]) for step, *fields in self.sql.execute(query, [item_id]))
+
+    def _items(self, step: int, rows: Iterable[Sequence[Any]]) -> list[Item]:
+        items = [_item(row) for row in rows]
+        return list(map(version_2.upgraded_card, items)) if step <= self._last_of_version_2() else items
 
 
 def texts_digest(documents: Iterable[Document], earlier: str) -> str:

@@ -26,15 +26,24 @@ def selection_panel(project: Project, document: int, start: int, end: int, span:
     label = st.selectbox(
         "Label", labels, labels.index(span.label) if span else 0, key=f"label {document} {start} {end}"
     )
+    item = project.term(label or "", text)
+    others = [term for term in project.terms() if term.key == item.key and term.label != label and not term.is_guess]
     with st.container(horizontal=True):
-        everywhere = [Decision(project.term(label or "", text), "accept", seen_in=whole)]
+        everywhere = [Decision(item, "accept", seen_in=whole)]
         st.button(
-            "Add the term everywhere",
+            "Move the term to this label" if others else "Add the term everywhere",
             type="primary",
             disabled=not label,
             on_click=callback(project.decide),
-            args=(everywhere,),
+            args=([*(Decision(term.item, "reject") for term in others), *everywhere],),
         )
+        if others:
+            st.button(
+                "Give it this label too",
+                help="Its context then chooses among its labels: first your patterns, then the weights.",
+                on_click=callback(project.decide),
+                args=(everywhere,),
+            )
         st.button(
             "Annotate just here", disabled=not label, on_click=project.annotate, args=(document, start, end, label)
         )
@@ -43,5 +52,5 @@ def selection_panel(project: Project, document: int, start: int, end: int, span:
             (term.label, term_rule(term.text)): term.item for term in project.terms() if span.rule.startswith("term")
         }
         known |= {(rule.label, pattern_rule(rule.pattern)): rule.item for rule in project.patterns()}
-        if item := known.get((span.label, span.rule)):
-            show_provenance(project, item)
+        if producer := known.get((span.label, span.rule)):
+            show_provenance(project, producer)
