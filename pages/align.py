@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from patternlearn import Project
+from patternlearn import InputError, Project
 from patternlearn.api.alignment import Excerpt, alignable_examples, excerpt_of
 from patternlearn.api.learning import AlignmentSettings
 from patternlearn.api.patterns import Example
 from patternlearn.api.projects import ENGLISH
 from patternlearn.ui.align.alignment import show_alignment
 from patternlearn.ui.align.induction import induction_tab
-from patternlearn.ui.common.markup import sentence_parts
-from patternlearn.ui.common.session import START, project_if_open, visitors_cache
+from patternlearn.ui.common.markup import line, sentence_parts
+from patternlearn.ui.common.session import CURATE, START, project_if_open, visitors_cache
 from patternlearn.ui.common.settings_form import setting_input
 from patternlearn.ui.common.widgets import view_choice
 
@@ -63,6 +63,21 @@ def pair_tab() -> None:
             excerpt = visitors_cache().get(Excerpt.typed, [first, second], project.pipeline if project else ENGLISH)
     show_alignment(excerpt, settings.changed(**changes), project, "two")
 
+
+def matches_of_a_card(project: Project, item_id: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.page_link(CURATE, label="Back to the cards", icon=":material/arrow_back:")
+        item = project.item(item_id)
+        line(f"Two matches of {item.text}, aligned. The pattern keeps what many of its matches share.", "muted")
+    if not (pair := item.evidence.get("aligned") or item.evidence.get("alike")):
+        raise InputError("This card has no two matches to align. Choose another on the Curate page.")
+    first, second = (Example(*example) for example in pair)
+    show_alignment(excerpt_of(project.snapshot(), first, second), project.settings, project, "card")
+
+
+if project and (card := st.query_params.get("pattern")):
+    matches_of_a_card(project, card)
+    st.stop()
 
 VIEWS = ["Align two examples", "Induce from the corpus"]
 view = view_choice(VIEWS)

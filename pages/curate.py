@@ -10,8 +10,10 @@ from patternlearn.ui.common.markup import line, notice
 from patternlearn.ui.common.session import ALIGN, LEXICON, current_project, warm_up
 from patternlearn.ui.common.settings_form import edit_settings
 from patternlearn.ui.curate.deck import review_deck
+from patternlearn.ui.curate.retirement import offer_retirements
 
 DECK_SIZE = 200
+STEP_NAMES = {"pattern": "patterns", "term": "terms", "aligned": "alignment", "weights": "from weights"}
 
 # In a container, so that the deck keeps its place when a note on indexing comes or goes.
 with st.container(key="status"):
@@ -27,7 +29,7 @@ if not project.steps:
 
 
 def step_title(step: Step) -> str:
-    return f"Round {step.round}: {'alignment' if step.kind == 'aligned' else f'{step.kind}s'}"
+    return f"Round {step.round}: {STEP_NAMES[step.kind]}"
 
 
 @st.fragment
@@ -42,7 +44,7 @@ def curate() -> None:
             steps,
             format_func=step_title,
             label_visibility="collapsed",
-            width=190,
+            width=215,
             key=f"step_{steps[0].number}",
         )
         pages, page_key = math.ceil(step.size / DECK_SIZE), f"page_{step.number}"
@@ -63,9 +65,10 @@ def curate() -> None:
         item = review_deck(project, step, items, first, later, lambda: st.session_state.update({page_key: page + 1}))
     with panel, st.container(key="score_panel"):
         if item:
-            score_panel(item)
+            score_panel(item, project.folder.name)
         else:
             notice("warning", *project.warnings())
+            offer_retirements(project)
 
 
 curate()

@@ -11,6 +11,7 @@ from patternlearn.api.patterns import AcceptedPattern, Term, item_spans
 from patternlearn.ui.common.markup import line, notice
 from patternlearn.ui.common.session import CURATE, callback, current_project
 from patternlearn.ui.common.widgets import csv_download, search_box, selectable_table
+from patternlearn.ui.curate.retirement import offer_retirements
 from patternlearn.ui.lexicon.dialogs import NO_LABEL, add_seeds, edit_labels, import_rules
 from patternlearn.ui.lexicon.provenance import confirm_retraction, show_provenance
 
@@ -38,6 +39,10 @@ def table(name: str, known: Sequence[Term | AcceptedPattern], rows: pd.DataFrame
             show_provenance(project, items[0])
         else:
             notice("info", "Select one row to see its chain back to the seeds.")
+
+
+def source_of(known: AcceptedPattern) -> str:
+    return "weights" if known.is_from_weights else known.source
 
 
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -72,10 +77,14 @@ if (
 else:
     snapshot = project.snapshot()
     frame = pd.DataFrame(
-        [(str(r.pattern), r.label, len(item_spans(snapshot, r.item)), r.round, r.score, r.source) for r in patterns],
+        [
+            (str(r.pattern), r.label, len(item_spans(snapshot, r.item)), r.round, r.score, source_of(r))
+            for r in patterns
+        ],
         columns=["Pattern", "Label", "Matches", "Round", "Score", "Source"],
     )
     if patterns:
         table("Pattern", patterns, frame)
+        offer_retirements(project)
     else:
         st.page_link(CURATE, label="No patterns yet. Accept some on the Curate page.", icon=":material/arrow_forward:")

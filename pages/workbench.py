@@ -16,7 +16,7 @@ from patternlearn.api.patterns import (
     token_offsets,
     words,
 )
-from patternlearn.ui.common.evidence import score_panel, show_extractions
+from patternlearn.ui.common.evidence import gains_in_words, score_panel, show_extractions
 from patternlearn.ui.common.markup import line, notice, show_sentences
 from patternlearn.ui.common.session import callback, current_project
 from patternlearn.ui.common.words import clickable_text
@@ -71,7 +71,7 @@ with editor:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         label = st.selectbox("Label", project.labels, width=170, key="pattern_label", persist_state="session")
         text = st.text_input(
-            "Pattern", placeholder="put i on [X @phrase]", key="pattern", live=True, persist_state="session"
+            "Pattern", placeholder="put me on [X @phrase]", key="pattern", live=True, persist_state="session"
         )
         accepted = [str(rule.pattern) for rule in project.patterns() if rule.label == label]
         st.selectbox(
@@ -104,7 +104,8 @@ with editor:
         )
     if not text.strip():
         notice(
-            "info", "Type a pattern: words are lemmas, [X @phrase] is the target, <Label> is a known term, :noun a tag."
+            "info",
+            "Type it as you say it: [X @phrase] is the target, <Label> a known term, a|b either word, *{0,2} a gap.",
         )
         st.stop()
     try:
@@ -130,6 +131,8 @@ with editor:
             replaced = [Decision(project.pattern(label, old), "reject"), *made]
             st.button("Replace the one that I edited", on_click=callback(project.decide), args=(replaced,))
         line(item.text, "muted")
+    if not is_accepted:
+        line(f"It would add {gains_in_words(item.evidence)}.")
     show_extractions(item.evidence)
     show_sentences(project.text, item.evidence["examples"])
 with panel:

@@ -57,7 +57,11 @@ class LabelledText:
 
     @cached_property
     def labelling(self) -> Labelling:
-        return self.cache.get(label_terms, self.term_index, self.rules.lexicon)
+        return self.cache.get(label_terms, self.term_index, self.rules.lexicon, kept=2)
+
+    def labelling_from(self, score: float) -> Labelling:
+        """Without the guesses that score less."""
+        return self.cache.get(label_terms, self.term_index, self.rules.lexicon.without_guessed_terms(score), kept=2)
 
     @property
     def plain_matcher(self) -> Matcher:

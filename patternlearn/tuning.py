@@ -129,6 +129,121 @@ FIRST_WORD_ACCEPTED, FIRST_WORD_DROPPED, FIRST_WORD_LIMITS = 0.5, -1.5, (-3, 1)
 """What they gain from each accepted, and each wrongly bounded, phrase with the same first word; and at most."""
 LEAST_MERIT = 0.005
 """A span with a lower share of label times boundary is not weighed against its rivals."""
+PATTERN_EVIDENCE, PATTERN_USES_POWER = 1.0, 0.7
+"""What a term's logit gains from accepted patterns at most: when their matches number its uses to this power."""
+LEAST_SHARE_OF_A_FIND = 0.06
+"""The chance of its label that such a term has at least."""
+PATTERN_BOUNDARY_ODDS = 3.0
+"""What a span's odds against those that overlap it are multiplied by, where an accepted pattern matches it."""
+
+
+class SlotChance(NamedTuple):
+    """A logistic regression on the logarithms of these, fitted to how often undecided phrases were gold spans."""
+
+    intercept: float
+    share: float
+    boundary: float
+    known_terms: float
+    uses: float
+
+
+SLOT_CHANCE = SlotChance(4.8, 0.64, 0.69, -0.53, -0.45)
+SLOT_CHANCE_TOKENS = 200_000
+"""In a larger corpus, it takes a term's uses in so many tokens."""
+
+# Numbers among the terms
+
+FEWEST_NUMBERS, SHARE_OF_NUMBERS = 2, 0.2
+"""A label's terms teach a form if so many of them are numbers, and this share."""
+NUMBER_SMOOTHING = 0.2
+"""The chance of a form imagines so many terms of that form without the label."""
+
+# The search for general patterns
+
+
+class SearchPlan(NamedTuple):
+    rows: int
+    """About how many spans are drawn from the text."""
+    beam: int
+    """How many candidates of each length are taken further, for each label."""
+    kept: int
+    """How many of each length are kept."""
+    alternatives: int
+    """The most that one element gets."""
+    discount: float
+    """What each condition multiplies a candidate's gain by, so that the simpler wins."""
+    least_gain: float
+    worded_odds: float
+    """What the odds of a span are multiplied by, in a pattern that names words of content next to it."""
+
+
+ROUND_SEARCH = SearchPlan(28_000, 20, 40, 6, 0.7, -0.1, 1.8)
+WEIGHTS_SEARCH = SearchPlan(150_000, 80, 200, 12, 0.8, 0.5, 1.0)
+MOST_CONDITIONS = 3
+INTEREST_IN_UNLIKELY_SPANS = 0.15
+"""A span is drawn by its chance of a label, plus this."""
+LIKELY_FOR_A_PATTERN = 0.45
+"""The chance from which a span suggests conditions."""
+FEWEST_TERMS_OF_A_CONDITION, FEWEST_TERMS_OF_A_HEAD, FEWEST_WORDS_OF_AN_ENDING = 2, 3, 4
+"""With fewer, a condition would be a term in disguise. An alternative needs one less."""
+SEARCH_DAMPING, REPEAT_DAMPING_IN_PATTERNS = 0.6, 0.7
+"""Each of a term's n uses weighs n to the minus these: of its uses in the table, and then of those in a candidate."""
+FEWEST_HITS, LEAST_PRECISION_GAIN = 1.0, 0.03
+"""A further condition must leave more expected right spans than the first, and raise the precision by the second."""
+PROMISE_IF_PRECISE = 0.5
+"""A candidate that is precise already is so much less worth narrowing."""
+CONDITION_COST, ALTERNATIVE_COST = 0.1, 0.3
+"""The right spans that a condition, and an alternative, must pay for itself."""
+LOOK_COST, GAP_COST = 0.4, 1.0
+"""How much of a further condition a tag or a shape counts as, and a gap."""
+TARGET_COSTS = {"phrase": 0.0, "name": 0.3, "noun_phrase": 0.5, "word": 0.5}
+"""The same for each kind of target, so that of equal patterns the plainest wins."""
+LIKE_MEANING = 0.4
+"""The cosine from which two words may be alternatives."""
+PASSAGE_TOKENS = 1000
+"""A term whose uses lie this close together in one document stands for the unknown terms of other text."""
+DUPLICATE_SHARE = 0.6
+"""A pattern is a near-duplicate of others that match this share of its spans."""
+
+# The patterns of a round
+
+ROUND_TOKENS = 400_000
+"""A larger corpus is searched in an even sample of its sentences."""
+ROUND_PRECISIONS, COMPARED_PRECISIONS = (0.6, 0.45), (0.6, 0.45, 0.3)
+"""What the search asks of candidates: at first, and if that gives too few. Compare ranks doubtful ones too."""
+CANDIDATES_A_CARD, SPARE_CANDIDATES = 3, 2
+"""How many differing candidates of a label the measure chooses among: for each card, and in addition."""
+KNOWN_TERM_WEIGHT = 0.6
+"""A span of a known term adds nothing, but is so much evidence of a pattern's precision."""
+TRUST_IN_LONGER_SPANS = 0.8
+"""What the chance of a span that takes in a person's term is multiplied by."""
+IMAGINED_MISTAKES = 1.0
+"""They keep little evidence from looking certain."""
+WORTHWHILE_PRECISION, LEAST_GAIN = 0.6, -1.5
+"""A pattern gains by how far its new spans beat this precision. One that loses more than so many is not offered."""
+MEASURE_POWER, GAIN_POWER, PRECISION_POWER = 0.5, 0.35, 5
+"""A pattern's merit is the product of its rank by the measure, its gain and its precision, to these powers."""
+SIMPLICITY = 0.85
+"""What each condition multiplies that by."""
+SHARE_OF_PATTERN_CARDS = 0.22
+"""A round offers enough patterns to bring them to this share of a person's decisions."""
+GUESSED_PATTERN_PRECISION = 0.62
+"""What the new spans of a pattern need, for an unattended run to accept it."""
+WRONG_PATTERN_PRECISION, FEWEST_JUDGED_TERMS = 0.5, 4
+"""A pattern has turned out wrong if less than this share is positive, of at least so many judged terms."""
+
+# Rules from the weights
+
+MOST_PATTERNS = 250
+"""Patterns from the weights fill up a project's patterns to this number at most."""
+PRECISION_TIERS, PRECISION_SLACK = (0.85, 0.7, 0.55, 0.4), 0.1
+"""They are chosen at each of these precisions in turn. By the matcher's own count, one may fall so far short."""
+CONFIDENCE_TO_CHANCE = 0.7
+"""The power that turns a found span's confidence into its chance as an example."""
+TRUST_IN_PATTERNS_FROM_WEIGHTS = 0.9
+"""Their precision is how often they agree with the weights, times this."""
+OVERRULED_BELOW = 0.7
+"""The weights overrule a guessed term if they give its uses less than this share of `min_confidence`."""
 
 # What a round proposes
 
@@ -136,6 +251,8 @@ LARGE_CORPUS_TOKENS = 500_000
 """Above this, frequency counts for less in the queue, and the span model learns from a sample of about this size."""
 LIKELY_LABEL_POWER, CERTAINTY_DISCOUNT = 0.6, 0.88
 """How much the queue favours a term that may well have a label, and how much it avoids one that is already sure."""
+STAKE_IF_MATCHED = 0.15
+"""A use that an accepted pattern labels already counts so much towards asking about its term."""
 QUOTA_DECAY = 0.3
 """A label's nth card in a round is worth n to the minus this."""
 ROUND_GROWTH = 1.6

@@ -15,7 +15,6 @@ from patternlearn.errors import InputError
 from patternlearn.learners.default.estimate import term_model
 from patternlearn.learners.default.spellings import Spellings
 from patternlearn.learners.default.stopping import doubted, guess_threshold
-from patternlearn.learners.default.target_rules import target_rules
 from patternlearn.learners.rounds import propose_terms
 from patternlearn.locations import SITE
 from patternlearn.models.spreading import echoes
@@ -89,10 +88,7 @@ def test_an_abbreviation_echoes_its_long_form_whatever_the_order_of_the_spans():
     assert (rows.tolist(), corpus.spellings(found)) == ([1, 1], ["ARF", "ARF"])
 
 
-def test_affix_and_head_rules():
-    keys = ["neomycin", "vancomycin", "gentamycin", "down syndrome", "tourette syndrome"]
-    made = {str(pattern) for pattern in target_rules(keys, [])}
-    assert {"[X @phrase&suffix:mycin]", "[X @phrase&head:syndrome]"} <= made
+def test_a_head_is_the_last_word_of_a_phrase():
     corpus = tagged("They had carpal tunnel syndrome and a syndrome tracker.")
     assert corpus.spellings(Matcher(corpus).match(parse_pattern("[X @phrase&head:syndrome]"))) == [
         "carpal tunnel syndrome"

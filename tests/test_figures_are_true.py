@@ -74,8 +74,10 @@ def test_no_guess_is_below_min_confidence(learned, threshold):
 def test_term_threshold_holds_from_the_first_term(forum):
     forum.configure(term_threshold=0.5)
     forum.learn(2)
-    scores = [item.score for item in [*forum.terms(), *forum.queue(), *forum.suggestions().items] if item.label]
-    assert len(forum.answers()) > 0
+    guessed = [item for step in forum.steps for item in forum.candidates(step)]
+    forum.decide(Decision(item.id, "reject") for item in forum.queue())
+    scores = [item.score for item in [*guessed, *forum.queue(), *forum.suggestions().items] if item.kind == "term"]
+    assert any(item.kind == "term" for item in guessed)
     assert min(scores) >= 0.5
 
 

@@ -8,7 +8,7 @@ import pytest
 from helpers import PLAIN, rejecting, rules_of, snapshot_of
 
 from patternlearn.learners.paper.terms import fact_finder
-from patternlearn.learners.pattern_step import propose_patterns
+from patternlearn.learners.patterns.step import propose_patterns
 from patternlearn.learners.rounds import propose_terms
 from patternlearn.ui.hosting.samples import create_sample
 

@@ -149,7 +149,7 @@ def test_undoing_any_decisions_restores_the_lexicon_and_the_queue(curated, scrip
 
     earlier = []
     for number, answer in script:
-        earlier.append(snapshot(curated))
+        before, revision = snapshot(curated), curated.revision
         shown = curated.candidates(curated.steps[-1])
         item = shown[number % len(shown)]
         if answer == "advance":
@@ -159,6 +159,8 @@ def test_undoing_any_decisions_restores_the_lexicon_and_the_queue(curated, scrip
         else:
             text = {"term": "neti pot", "pattern": "on [X]"}[item.kind] if answer == "retext" else None
             curated.decide([Decision(item.id, "accept" if text else answer, text=text)])
+        # The same decision twice in a row is one.
+        earlier += [before] if curated.revision != revision else []
     for before in reversed(earlier):
         curated.undo()
         assert snapshot(curated) == before

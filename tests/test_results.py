@@ -32,7 +32,7 @@ def test_text_that_was_learned_from_is_marked(forum):
     forum.hold_out()
     forum.learn(1)
     held_out = forum.assess()
-    assert (held_out.documents, held_out.learned_from) == (69, 0)
+    assert (held_out.documents, held_out.learned_from) == (72, 0)
     assert held_out.seeds_only[0].recall < held_out.scores[0].recall
     assert forum.assess(forum.documents[1:5]).learned_from == 4
     forum.mark_complete(1, "held-out")

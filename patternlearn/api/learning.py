@@ -1,6 +1,6 @@
 """Snapshots, the learners that are functions of one, and their measures, features and settings."""
 
-from patternlearn.learners.pattern_step import propose_patterns
+from patternlearn.learners.patterns.step import propose_patterns
 from patternlearn.learners.rounds import propose_terms, unattended_round
 from patternlearn.models.features import BOUNDARY, FEATURES, MEANINGS, VIEWS
 from patternlearn.models.measures import MEASURES, Measure

@@ -1,7 +1,7 @@
 """Scores, mistakes, findings and comparisons, as functions of a snapshot."""
 
 from patternlearn.studies.assessment import Assessment, annotated, assess
-from patternlearn.studies.comparing import MAX_ROUNDS, MAX_SAMPLES, comparison_settings, terms_to_judge
+from patternlearn.studies.comparing import MAX_ROUNDS, MAX_SAMPLES, terms_to_judge
 from patternlearn.studies.comparison import Comparison
 from patternlearn.studies.findings import Findings, Unit, column_groups, cross_table
 from patternlearn.studies.fixes import Fix, fixes
@@ -22,7 +22,6 @@ __all__ = [
     "annotated",
     "assess",
     "column_groups",
-    "comparison_settings",
     "cross_table",
     "estimate_precision",
     "fixes",

@@ -13,6 +13,8 @@ from patternlearn.cli.shared import (
     progress_bars,
 )
 
+_ITEM_FIELDS = ("id", "kind", "label", "text", "score")
+
 
 def learn(
     project: Folder,
@@ -61,9 +63,23 @@ def queue(project: Folder, limit: Annotated[int, typer.Option(min=1, metavar="N"
     opened = patternlearn.Project(project)
     items = opened.queue(limit)
     for item in items:
-        sys.stdout.write(json_line({name: getattr(item, name) for name in ("id", "kind", "label", "text", "score")}))
+        evidence = {name: value for name, value in item.evidence.items() if name in ("wording", "adds")}
+        if finders := item.evidence.get("patterns"):
+            evidence["found_by"] = [text for text, _ in finders]
+        sys.stdout.write(json_line({name: getattr(item, name) for name in _ITEM_FIELDS} | evidence))
     if not items:
         note(*opened.obstacles())
+
+
+def retirements(project: Folder) -> None:
+    """Print the accepted patterns that have turned out wrong or add nothing, as JSONL. Reject one to retire it.
+
+    Example: patternlearn retirements drugs
+    """
+    from patternlearn.api.files import json_line
+
+    for item, reason in patternlearn.Project(project).retirements():
+        sys.stdout.write(json_line({name: getattr(item, name) for name in _ITEM_FIELDS} | {"reason": reason}))
 
 
 def matches(project: Folder, item: Annotated[str, typer.Argument(metavar="ID", help="From `queue`.")]) -> None:

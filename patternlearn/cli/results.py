@@ -134,6 +134,7 @@ def compare(
     samples: Annotated[int, typer.Option(metavar="N", help="How many draws to make from the seeds.")] = 1,
     random_seed: Annotated[int, typer.Option(metavar="N", help="For those draws.")] = 0,
     ablate: Annotated[bool, typer.Option("--ablate", help="Also each feature alone, and each left out.")] = False,
+    preset: Annotated[str | None, typer.Option(metavar="NAME", help="Default: the project's own settings.")] = None,
     changes: Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="For these runs.")] = None,
     report: Annotated[Path | None, typer.Option(metavar="HTML", help="Also write a report.")] = None,
     force: Force = False,
@@ -156,6 +157,7 @@ def compare(
             ablate=ablate,
             random_seed=random_seed,
             gold=truth,
+            preset=preset,
             changes=named_values(changes),
             progress=progress,
         )

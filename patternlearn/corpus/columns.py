@@ -16,7 +16,7 @@ from patternlearn.corpus.spans import Spans
 from patternlearn.language.folding import unescaped
 from patternlearn.language.tokenizer import Gap
 from patternlearn.language.units import Tie
-from patternlearn.language.words import SKIPPED_WORDS, stop_words
+from patternlearn.language.words import SKIPPED_WORDS, common_words, stop_words
 
 NAME_TAGS = ("NNP", "PROPN")
 _TOKEN_COLUMNS = ("form", "start", "gap", "ties", "opens_sentence")
@@ -177,6 +177,21 @@ class Corpus:
 
     def where(self, test: Callable[[Form], bool]) -> Bools:
         return self.forms_where(test)[self.form]
+
+    @cached_property
+    def _common_forms(self) -> dict[int, Bools]:
+        return {}
+
+    def common_forms(self, size: int) -> Bools:
+        """The stop words, and those among the language's so many most frequent words."""
+        if size not in self._common_forms:
+            common = common_words(self.language, size)
+            self._common_forms[size] = self.forms_where(lambda form: form.word.lower() in common)
+        return self._common_forms[size]
+
+    @cached_property
+    def forms_without_letters(self) -> Bools:
+        return self.forms_where(lambda form: not any(map(str.isalpha, form.word)))
 
     @cached_property
     def form_counts(self) -> Ints:

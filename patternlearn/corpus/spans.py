@@ -59,6 +59,12 @@ class Spans:
         first, beyond = self.overlapping(others)
         return first >= beyond
 
+    def touch(self, others: "Spans") -> Bools:
+        """Which spans overlap one of `others`. Those may overlap."""
+        order = np.argsort(others.start)
+        reach = np.append(0, np.maximum.accumulate(others.end[order]))
+        return np.asarray(reach[np.searchsorted(others.start[order], self.end)] > self.start)
+
     def lie_inside(self, others: "Spans") -> Bools:
         """Which spans lie inside a longer one of `others`. Those may overlap."""
         order = np.argsort(others.start)

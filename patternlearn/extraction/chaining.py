@@ -1,14 +1,16 @@
 """Running terms and patterns together, so that what one pattern finds counts as a `<Label>` for the next."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from patternlearn import tuning
+from patternlearn.arrays import Bools
 from patternlearn.corpus.spans import Spans
-from patternlearn.extraction.claims import Claims, who_wins
+from patternlearn.extraction.claims import NO_SPAN, Claims, who_wins
 from patternlearn.extraction.matching import Matching, term_claims
+from patternlearn.patterns.language import Pattern
 from patternlearn.patterns.matcher import Matcher
 from patternlearn.patterns.rules import AcceptedPattern, Rules
 from patternlearn.settings.presets import Settings
@@ -25,15 +27,32 @@ class RuleSpans:
     claims: Claims
     """Overlapping ones too."""
     found: Claims
+    by_patterns: Spans
+    """All that the patterns claim, in order."""
     matcher: Matcher
     """One for which the sure spans stand as `<Label>`."""
 
+    @property
+    def labelled(self) -> Mapping[str, Spans]:
+        return self.matcher.labelled
+
+    def match(self, pattern: Pattern) -> Spans:
+        """A target that builds on a term goes on matching it once it has become part of a longer span."""
+        spans = self.matcher.match(pattern)
+        if not pattern.builds_on_labels:
+            return spans
+        return Spans.concatenate([spans, self.matching.matcher.match(pattern)]).distinct()
+
+    def would_be_new(self, spans: Spans, label: str) -> Bools:
+        """Which of a person's pattern's spans the rules would come to report."""
+        found = self.found
+        has_label = np.append(found.label, NO_SPAN)[found.spans.rows_of(spans)] == self.matching.labels.index(label)
+        persons = found.spans[~found.is_guess]
+        return np.asarray(~has_label & (spans.spare(persons) | (self.matching.ambiguous.rows_of(spans) >= 0)))
+
     def spans_of(self, accepted: AcceptedPattern) -> Spans:
         """What a pattern labels among these rules, or would. Of its matches that overlap, the longer wins."""
-        claims = self.matching.pattern_claims(accepted, self.matcher)
-        if accepted.pattern.builds_on_labels:
-            claims = Claims.join(claims, self.matching.pattern_claims(accepted, self.matching.matcher))
-        return claims.longest().spans
+        return self.matching.pattern_claims(accepted, self.match(accepted.as_matched)).longest().spans
 
 
 def patterns_in_force(rules: Rules, threshold: float) -> list[AcceptedPattern]:
@@ -58,7 +77,7 @@ def run_rules(
     for _ in range(_MAX_PASSES):
         for known in patterns:
             if known not in by_pattern or known.pattern.labels:
-                claims = matching.pattern_claims(known, matcher)
+                claims = matching.pattern_claims(known, matcher.match(known.as_matched))
                 # Once `severe pain` is one span, `[X severe <Symptom>]` no longer matches it.
                 keeps_earlier = known.pattern.builds_on_labels and known in by_pattern
                 by_pattern[known] = Claims.join(by_pattern[known], claims) if keeps_earlier else claims
@@ -72,11 +91,21 @@ def run_rules(
         matcher = matcher.with_labels({name: sure.spans[sure.label == n] for n, name in enumerate(matching.labels)})
         if not any(known.pattern.labels for known in patterns):
             break
-    return RuleSpans(matching, claims[~claims.is_guess | (claims.confidence >= threshold)], found, matcher)
+    claims = claims[~claims.is_guess | (claims.confidence >= threshold)]
+    return RuleSpans(matching, claims, found, matched.spans.distinct(), matcher)
 
 
 def rule_spans(text: LabelledText, settings: Settings) -> RuleSpans:
     """Of a text's own terms and patterns."""
-    matching = text.cache.get(Matching, text.plain_matcher, text.labelling, settings.common_words)
     threshold = settings.min_confidence
+    matching = text.cache.get(Matching, text.plain_matcher, text.labelling_from(threshold), settings.common_words)
     return text.cache.get(run_rules, matching, patterns_in_force(text.rules, threshold), threshold)
+
+
+def rule_spans_within(text: LabelledText, settings: Settings, sample: Matcher) -> RuleSpans:
+    """The same in just the sentences that a matcher reads."""
+    if sample.is_read is None:
+        return rule_spans(text, settings)
+    threshold = settings.min_confidence
+    matching = Matching(sample, text.labelling_from(threshold).within(sample.is_read), settings.common_words)
+    return run_rules(matching, patterns_in_force(text.rules, threshold), threshold)

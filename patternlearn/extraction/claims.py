@@ -65,7 +65,18 @@ class Claims:
 
     def settled(self, *priorities: NDArray[Any]) -> Self:
         """Without overlaps, in text order. Lower priorities win, the first deciding; ties go to the left."""
-        return self[without_overlaps(self.spans, np.lexsort((self.start, *reversed(priorities))))]
+        if not len(self):
+            return self
+        order = np.argsort(self.start, kind="stable")
+        # Most claims have no rival, and need no ranking.
+        opens_group = self.start[order] >= np.append(0, np.maximum.accumulate(self.end[order]))[:-1]
+        is_alone = opens_group & np.append(opens_group[1:], True)
+        rivals = order[~is_alone]
+        is_kept = np.ones(len(self), bool)
+        is_kept[rivals] = False
+        best_first = np.lexsort([column[rivals] for column in (self.start, *reversed(priorities))])
+        is_kept[without_overlaps(self.spans, rivals[best_first])] = True
+        return self[order[is_kept[order]]]
 
     def longest(self) -> Self:
         return self.settled(self.start - self.end, -self.confidence)

@@ -92,7 +92,7 @@ class Extractor:
     @cached_property
     def _rules_in_force(self) -> Rules:
         """A guess below the threshold takes part in nothing: it hides no other term, and is no `<Label>`."""
-        return self.rules.without_guessed_terms_below(self.settings.min_confidence)
+        return self.rules.without_guessed_terms(below=self.settings.min_confidence)
 
     @cached_property
     def _given(self) -> set[str]:

@@ -10,7 +10,6 @@ from patternlearn.arrays import Bools, ints
 from patternlearn.corpus.phrases import Fit
 from patternlearn.corpus.spans import Spans
 from patternlearn.extraction.claims import NO_SPAN, Claims, Standing
-from patternlearn.language.words import common_words
 from patternlearn.models.cues import Cues, possible_spans
 from patternlearn.models.learned import Learned
 from patternlearn.patterns.labelling import Labelling
@@ -56,10 +55,7 @@ class Matching:
         self.corpus, self.layers, self.labelling = matcher.corpus, matcher.layers, labelling
         self.labels = labelling.labels
         self.matcher = matcher.with_labels(labelling.by_label)
-        common = common_words(self.corpus.language, common_words_size)
-        self._is_common = self.corpus.forms_where(
-            lambda form: form.word.lower() in common or not any(map(str.isalpha, form.word))
-        )
+        self._common_words_size = common_words_size
 
     @cached_property
     def possible(self) -> Spans:
@@ -75,22 +71,32 @@ class Matching:
         persons = self.labelling.without_guesses
         return {name: persons.spans[~persons.has_label[:, number]] for number, name in enumerate(self.labels)}
 
-    def pattern_spans(self, accepted: AcceptedPattern, matcher: Matcher) -> Spans:
+    @cached_property
+    def ambiguous(self) -> Spans:
+        return self.labelling.spans[self.labelling.is_ambiguous]
+
+    def are_common(self, spans: Spans) -> Bools:
+        """Which spans are one common word, or one figure."""
+        corpus = self.corpus
+        is_plain = corpus.common_forms(self._common_words_size) | corpus.forms_without_letters
+        return np.asarray((spans.end - spans.start == 1) & is_plain[corpus.form[spans.start]])
+
+    def _labelled(self, accepted: AcceptedPattern, spans: Spans) -> Spans:
         """A pattern's matches, less refused terms, and what would cut or relabel a term.
 
         `Bill Clinton` may take in the term `Clinton`. A guessed term stands in the way of a guessed pattern only.
         """
-        spans, label = matcher.match(accepted.as_matched), accepted.label
+        label = accepted.label
         if not len(spans):
             return spans
         terms = self.labelling if accepted.is_guess else self.labelling.without_guesses
         is_free = ~terms.is_refused(spans, label) & spans.spare(terms.spans) & spans.avoid(self._others_terms[label])
         if accepted.spares_common_words:
-            is_free &= (spans.end - spans.start > 1) | ~self._is_common[self.corpus.form[spans.start]]
+            is_free &= ~self.are_common(spans)
         return spans[is_free | (self.labelling.by_label[label].rows_of(spans) >= 0)]
 
-    def pattern_claims(self, accepted: AcceptedPattern, matcher: Matcher) -> Claims:
-        spans = self.pattern_spans(accepted, matcher)
+    def pattern_claims(self, accepted: AcceptedPattern, matches: Spans) -> Claims:
+        spans = self._labelled(accepted, matches)
         label, rule = self.labels.index(accepted.label), pattern_rule(accepted.pattern)
         if accepted.is_guess:
             return Claims.of(spans, label, min(accepted.precision, tuning.SUREST_GUESS), rule)
@@ -98,8 +104,8 @@ class Matching:
 
     def chosen_by_context(self, terms: Claims, matched: Claims) -> Claims:
         """The terms, where an ambiguous one has the label of the surest of a person's patterns that matches it."""
-        ambiguous = self.labelling.spans[self.labelling.is_ambiguous]
-        choosing = matched[(matched.standing == Standing.PATTERN) & (ambiguous.rows_of(matched.spans) >= 0)].longest()
+        is_on_one = self.ambiguous.rows_of(matched.spans) >= 0
+        choosing = matched[(matched.standing == Standing.PATTERN) & is_on_one].longest()
         chosen = replace(choosing, standing=np.full(len(choosing), Standing.TERM, np.int8))
         return Claims.join(terms[chosen.spans.rows_of(terms.spans) < 0], chosen) if len(chosen) else terms
 

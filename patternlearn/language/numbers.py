@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from patternlearn.language.folding import fold_case, unescaped
@@ -12,6 +13,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 ONES = {word: value for value, word in enumerate(_UP_TO_NINETEEN.split())}
 TENS = {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
 MULTIPLIERS = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_NUMBER_WORDS = (*ONES, *TENS, *MULTIPLIERS, "half")
 
 _SYMBOLS = """mg mgs mcg μg ug ng g gm gr kg ml cl dl l cc iu mmol meq oz lb lbs mm cm m km ft yd mi sec min mins h hr
 hrs % °c °f kcal cal bpm mmhg kb mb gb tb hz khz mhz ghz kw kwh mph tsp tsps tbsp tbsps tbs qt pt gal
@@ -29,6 +31,7 @@ _VULGAR = "¼-¾⅐-⅞"
 _FRACTION = rf"(?P<above>\d+)[/⁄](?P<below>\d+)|(?P<vulgar>[{_VULGAR}])"
 _MIXED = re.compile(rf"(?:(?P<whole>\d+)(?:[\s-]+|(?=[{_VULGAR}])))?(?:{_FRACTION})")
 _RANGE_MARK = re.compile(r"(?<=\S)(?:\s*[-–—]\s*|\s+to\s+)")
+_NUMBER_AND_WORD = re.compile(r"(.+?)(?:\s+|(?<=\d))([^\W\d]+|%)")
 FIGURE = re.compile(rf"\d+(?:[.,]\d+)*|\d*[{_VULGAR}]")
 FIGURE_WITH_LETTERS = re.compile(r"(?P<number>\d+)(?P<unit>[^\W\d]+)")
 
@@ -39,6 +42,7 @@ class Value(NamedTuple):
     """The other end of a range."""
 
 
+@lru_cache
 def units(language: str) -> frozenset[str]:
     english = _ENGLISH_UNITS.split()
     words = [*english, *(f"{word}s" for word in english), *_IRREGULAR_UNITS.split()] if language == "en" else []
@@ -57,6 +61,19 @@ def read_number(text: str, language: str) -> Value | None:
             scale = MULTIPLIERS.get(text.split()[-1], 1) if text[mark.start() - 1].isdigit() else 1
             return Value(low * scale if low * scale < high else low, high)
     return None
+
+
+def may_begin_a_number(text: str) -> bool:
+    """A quick test, for a dictionary of a hundred thousand terms."""
+    return not text[:1].isalpha() or text.lower().startswith(_NUMBER_WORDS)
+
+
+def split_amount(text: str, language: str) -> tuple[str, str] | None:
+    """A number and the one word after it, if any: `2 1/2`, `20 mg`, `20mg`. None if the text is anything else."""
+    if read_number(text, language):
+        return text, ""
+    found = _NUMBER_AND_WORD.fullmatch(text)
+    return (found[1], fold_case(found[2])) if found and read_number(found[1], language) else None
 
 
 def _single(text: str, language: str) -> float | None:

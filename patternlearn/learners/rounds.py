@@ -7,8 +7,9 @@ from typing import NamedTuple
 from patternlearn.learners.counting.tallies import context_index
 from patternlearn.learners.default import terms as default
 from patternlearn.learners.default.estimate import term_model
+from patternlearn.learners.default.number_forms import number_forms
 from patternlearn.learners.paper import terms as paper
-from patternlearn.learners.pattern_step import propose_patterns
+from patternlearn.learners.patterns.step import propose_patterns
 from patternlearn.patterns.draft import decided
 from patternlearn.patterns.items import Proposal
 from patternlearn.progress import Progress, silent
@@ -29,7 +30,9 @@ def prepare(snapshot: Snapshot, progress: Progress = silent, measures: Iterable[
     settings = snapshot.settings
     estimates = [snapshot.measures[name].uses_estimate for name in measures or [settings.measure]]
     estimates.append(settings.term_finder == "estimate")
-    stages: dict[str, Callable[[], object]] = {"Indexing contexts": lambda: context_index(snapshot)}
+    stages: dict[str, Callable[[], object]] = {}
+    if settings.term_finder == "patterns":
+        stages["Indexing contexts"] = lambda: context_index(snapshot)
     if not all(estimates):
         stages["Clustering words"] = lambda: paper.fact_finder(snapshot)
     if any(estimates):
@@ -50,11 +53,12 @@ def propose_terms(snapshot: Snapshot, *, attended: bool = True, with_evidence: b
 
 def unattended_round(snapshot: Snapshot, thresholds: Mapping[str, float], *, with_evidence: bool = True) -> Round:
     """Both steps, as if all that the first proposes were accepted."""
-    patterns = propose_patterns(snapshot, thresholds, with_evidence=with_evidence)
+    patterns = propose_patterns(snapshot, thresholds, attended=False, with_evidence=with_evidence)
     after = snapshot.with_rules(decided(snapshot.rules, patterns.items, "accept", "auto"))
     terms = propose_terms(after, attended=False, with_evidence=with_evidence)
     if snapshot.settings.term_finder == "estimate":
         # A label without new terms has no new evidence for patterns either, and so a finished run stays finished.
-        kept = [item for item in patterns.items if item.label not in terms.notes]
+        forms = {(form.label, str(form.pattern)) for form in number_forms(snapshot)}
+        kept = [item for item in patterns.items if item.label not in terms.notes or (item.label, item.text) in forms]
         patterns = replace(patterns, items=kept, notes=patterns.notes | terms.notes)
     return Round(patterns, terms)

@@ -101,9 +101,9 @@ VIEWS = {
 }
 """The features of the calibrated estimate, which term_model.py learns."""
 
-BOUNDARY = "Boundary"
+PATTERNS, BOUNDARY = "Patterns", "Boundary"
 MEANINGS = (
     {name: feature.summary for name, feature in FEATURES.items()}
     | VIEWS
-    | {BOUNDARY: "it beats the longer and shorter spans around it"}
+    | {PATTERNS: "accepted patterns match its uses", BOUNDARY: "it beats the longer and shorter spans around it"}
 )

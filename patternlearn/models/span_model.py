@@ -33,11 +33,13 @@ _REASONS = {
 
 
 def word_vectors(corpus: Corpus, embeddings: Embeddings, progress: Progress = silent) -> Floats:
-    """A row for each of the corpus's words. Figures share one vector."""
-    words = [
-        "1" if word[0].isdigit() and word[-1].isdigit() else word.lower() for word in corpus.attribute("word").values
-    ]
-    return embeddings.of(words, progress)
+    """A row for each of the corpus's words."""
+    return embeddings.of(embedded_words(corpus.attribute("word").values), progress)
+
+
+def embedded_words(words: Sequence[str]) -> list[str]:
+    """Figures share one vector."""
+    return ["1" if word[0].isdigit() and word[-1].isdigit() else word.lower() for word in words]
 
 
 @dataclass(frozen=True, eq=False)

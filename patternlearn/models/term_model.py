@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import expit
 
 from patternlearn import tuning
 from patternlearn.arrays import Bools, Floats, Ints, one_thread
@@ -37,6 +38,24 @@ class Known:
     is_dropped: Bools
 
 
+class Finds(NamedTuple):
+    """A row for each accepted pattern and slot that it matches."""
+
+    pattern: Ints
+    slot: Ints
+    label: Ints
+    trust: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """What the views make of each term under one lexicon."""
+
+    known: Known
+    logits: dict[str, Floats]
+    total: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class TermEstimate:
     views: Views
@@ -49,15 +68,36 @@ class TermEstimate:
     """For each slot, its chance against the slots that overlap it."""
     extent: Floats
     """For each term, the mean of those."""
+    finds: Finds
+    support: Floats
+    """Terms × labels, from 0 to 1: how far the accepted patterns vouch for each."""
 
     def scores(self, terms: Ints | int, label: Ints | int) -> Floats:
         """The chance that a term is right. Both factors are timid, so their geometric mean is nearer the truth."""
         return np.asarray(np.sqrt(self.shares[terms, label + 1] * self.extent[terms]))
 
+    def slot_chances(self, slots: Ints) -> Floats:
+        """Slots × labels. The shares are timid: with ten seeds, one of 0.03 is right half the time."""
+        known, terms, fit = self.known, self.views.slots.term[slots], tuning.SLOT_CHANCE
+        shares, is_term = self.shares[terms, 1:] + 1e-9, known.is_main & (known.of_term > NONE)
+        sizes = np.bincount(
+            known.of_term[is_term], np.where(known.is_sure[is_term], 1, tuning.GUESS_WEIGHT), known.classes
+        )
+        best = row_max(shares)
+        uses = self.views.slots.frequency[terms] * min(tuning.SLOT_CHANCE_TOKENS / len(self.views.slots.corpus), 1)
+        log_odds = (
+            fit.intercept
+            + fit.share * np.log(best)
+            + fit.boundary * np.log(self.slot_share[slots] + 1e-9)
+            + fit.known_terms * np.log1p(sizes[shares.argmax(axis=1) + 1])
+            + fit.uses * np.log(uses.clip(min=1))
+        )
+        return np.asarray(expit(log_odds)[:, None] * shares / shares.sum(axis=1, keepdims=True))
+
     def view_scores(self, terms: Ints, label: int) -> Floats:
-        """From 0 to 1: a column for each view, and a last one for the boundaries."""
+        """From 0 to 1: a column for each view, then one for the patterns, and a last one for the boundaries."""
         columns = [softmax(logits[terms])[:, label + 1] for logits in self.logits.values()]
-        return np.stack([*columns, self.extent[terms]], axis=1)
+        return np.stack([*columns, self.support[terms, label], self.extent[terms]], axis=1)
 
     @cached_property
     def winners(self) -> tuple[Ints, Ints, Floats]:
@@ -95,11 +135,11 @@ class TermModel:
         self._head_uses = np.bincount(lemma, slots.corpus.form_counts)[lemma[slots.corpus.form[terms.end - 1]]]
         self._overlaps = Overlaps(slots.spans)
 
-    def estimate(self, known: Known, view_names: Sequence[str]) -> TermEstimate:
+    def fit(self, known: Known, view_names: Sequence[str]) -> Fitted:
         with one_thread():
-            return self._estimate(known, [name for name in view_names if name in self.views.matrices])
+            return self._fit(known, [name for name in view_names if name in self.views.matrices])
 
-    def _estimate(self, known: Known, view_names: Sequence[str]) -> TermEstimate:
+    def _fit(self, known: Known, view_names: Sequence[str]) -> Fitted:
         trust_in_guess = self.wholeness**tuning.GUESS_WHOLENESS_POWER * np.sqrt(self.support)
         guess_weight = tuning.GUESS_WEIGHT * trust_in_guess * self.specificity(known, known.of_term)
         weight = np.where(known.is_sure, 1, guess_weight)
@@ -118,10 +158,27 @@ class TermModel:
         for label in range(1, known.classes):
             total[:, label] += self._unlike(np.flatnonzero((known.of_term == label) & known.is_sure))
         total[:, NONE] += tuning.NO_LABEL_BIAS
-        shares = self._with_abbreviations(softmax(total), known)
-        slot_share = self._compete(shares, known)
+        return Fitted(known, logits, total)
+
+    def estimate(self, fitted: Fitted, finds: Finds) -> TermEstimate:
+        known, logits, total = fitted.known, fitted.logits, fitted.total.copy()
+        support = self._support(finds, known.classes - 1)
+        total[:, 1:] += tuning.PATTERN_EVIDENCE * support
+        shares = softmax(total)
+        # However unlike the known terms it is, a term that an accepted pattern finds is worth asking about.
+        lift = (tuning.LEAST_SHARE_OF_A_FIND * support - shares[:, 1:]).clip(0, shares[:, :1] / support.shape[1])
+        shares += np.column_stack([-lift.sum(axis=1), lift])
+        shares = self._with_abbreviations(shares, known)
+        slot_share = self._compete(shares, known, finds)
         extent = np.bincount(self.views.slots.term, slot_share * self.views.boundary, len(shares)) / self.mass
-        return TermEstimate(self.views, known, shares, logits, slot_share, extent)
+        return TermEstimate(self.views, known, shares, logits, slot_share, extent, finds, support)
+
+    def _support(self, finds: Finds, labels: int) -> Floats:
+        """One match vouches for a term that occurs once, and hardly for one that occurs a thousand times."""
+        slots = self.views.slots
+        cells = slots.term[finds.slot].astype(np.int64) * labels + finds.label
+        matches = np.bincount(cells, finds.trust, len(self.mass) * labels).reshape(-1, labels)
+        return np.asarray((matches / slots.frequency[:, None] ** tuning.PATTERN_USES_POWER).clip(max=1), np.float32)
 
     def specificity(self, known: Known, classes: Ints) -> Floats:
         """Near 0 for a term whose head is far more frequent than any sure term's: `restaurant` names no restaurant."""
@@ -162,13 +219,15 @@ class TermModel:
         shares[short] = (1 - tuning.LONG_FORM_SHARE) * shares[short] + tuning.LONG_FORM_SHARE * of_long_forms
         return shares
 
-    def _compete(self, shares: Floats, known: Known) -> Floats:
+    def _compete(self, shares: Floats, known: Known, finds: Finds) -> Floats:
         """Each slot's chance against those that overlap it."""
         odds = _damped_odds(shares[:, NONE])
         odds = np.where(known.of_term > NONE, np.maximum(odds, tuning.KNOWN_ODDS), odds)
         odds[known.is_dropped | (known.of_term == NONE)] = 0
         odds = odds * np.exp(self._phrase_preference(shares, known) * self._is_phrase)
-        return self._overlaps.shares(odds.astype(np.float32).take(self.views.slots.term) * self.views.boundary)
+        merit = odds.astype(np.float32).take(self.views.slots.term) * self.views.boundary
+        merit[finds.slot] *= tuning.PATTERN_BOUNDARY_ODDS**finds.trust
+        return self._overlaps.shares(merit)
 
     def _phrase_preference(self, shares: Floats, known: Known) -> Floats:
         """Decisions teach boundaries: how often a label's terms are phrases, and which first words belong."""

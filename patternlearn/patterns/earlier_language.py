@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 
 from patternlearn.corpus.layers import NUMBER_RUN
 from patternlearn.errors import InputError
@@ -19,6 +20,7 @@ def todays_text(text: str) -> str:
     return escaped
 
 
+@lru_cache(maxsize=1 << 12)
 def as_read_then(pattern: Pattern) -> Pattern:
     """A bare word was a lemma and no more, and `@number` knew no fractions."""
 

@@ -47,11 +47,15 @@ class Evidence(TypedDict, total=False):
     positive: list[tuple[str, int]]
     negative: list[tuple[str, int]]
     unlabelled: list[UnlabelledTerm]
+    wording: str
+    adds: dict[str, int]
+    """How many spans the rules would gain, and how many terms among those that the lexicon lacks."""
+    alike: list[Example]
+    """Two of its matches, whose alignment shows what they share."""
+    from_weights: bool
 
     # Of a pattern that was induced from annotated text, whose P and N count right and wrong matches:
     aligned: list[Example]
-
-    from_weights: bool
 
     # Of a term:
     occurrences: int

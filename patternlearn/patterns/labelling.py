@@ -65,6 +65,13 @@ class Labelling:
     def without_guesses(self) -> "Labelling":
         return replace(self, matches=self.persons_matches)
 
+    def within(self, is_read: Bools) -> "Labelling":
+        """Just the spans that begin at these tokens."""
+        every, persons = (
+            part.take(np.flatnonzero(is_read[part.start])) for part in (self.matches, self.persons_matches)
+        )
+        return replace(self, matches=every, persons_matches=persons)
+
     @cached_property
     def owner(self) -> Ints:
         """For each token, the span that holds it, or -1."""

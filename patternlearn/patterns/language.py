@@ -7,7 +7,20 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 Kind = Literal[
-    "word", "lemma", "only_lemma", "pos", "tag", "shape", "prefix", "suffix", "head", "regex", "layer", "label", "edge"
+    "word",
+    "lemma",
+    "only_lemma",
+    "pos",
+    "tag",
+    "shape",
+    "prefix",
+    "suffix",
+    "head",
+    "ending",
+    "regex",
+    "layer",
+    "label",
+    "edge",
 ]
 """A `lemma` is a bare word, which also matches as it is written."""
 
@@ -24,6 +37,7 @@ KEYWORDS: dict[Kind, str] = {
     "prefix": "prefix",
     "suffix": "suffix",
     "head": "head",
+    "ending": "ending",
 }
 STRICT = "strict:"
 

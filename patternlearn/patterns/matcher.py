@@ -40,32 +40,39 @@ class Matcher:
     def __init__(self, corpus: Corpus, layers: Layers | None = None) -> None:
         self.corpus = corpus
         self.layers = layers or Layers(corpus)
-        self._labelled: Mapping[str, Spans] = {}
+        self.labelled: Mapping[str, Spans] = {}
         self._by_last_form: dict[str, Postings] = {}
         self._matches: dict[Pattern, Spans] = {}
+        self._matches_with_labels: dict[Pattern, Spans] = {}
+        self.is_read: Bools | None = None
         self._fixed: dict[Element, TokenSet | SpanSet] = {}
         self._label_dependent: dict[Element, TokenSet | SpanSet] = {}
 
     def with_labels(self, labelled: Mapping[str, Spans]) -> Self:
         """A matcher for which each `<Label>` stands at these sorted spans. It shares all look-ups that name none."""
         matcher = copy(self)
-        matcher._labelled, matcher._label_dependent = labelled, {}
+        matcher.labelled, matcher._label_dependent, matcher._matches_with_labels = labelled, {}, {}
+        return matcher
+
+    def within(self, is_read: Bools) -> Self:
+        """A matcher for just the sentences of these tokens."""
+        matcher = copy(self)
+        matcher.is_read, matcher._matches, matcher._matches_with_labels = is_read, {}, {}
         return matcher
 
     def match(self, pattern: Pattern) -> Spans:
         """Every span that the target covers, in order. They may overlap."""
-        if pattern.labels:
-            return self._match(pattern)
-        if (spans := self._matches.get(pattern)) is None:
-            spans = _remembered(self._matches, pattern, self._match(pattern))
+        known = self._matches_with_labels if pattern.labels else self._matches
+        if (spans := known.get(pattern)) is None:
+            spans = _remembered(known, pattern, self._match(pattern))
         return spans
 
     def _match(self, pattern: Pattern) -> Spans:
-        pattern = _for_each_member(pattern, self.corpus.language)
+        pattern = with_list_as_context(pattern, self.corpus.language)
         skips, number = not pattern.strict, self._anchor(pattern)
         sides = {LEFT: pattern.left[::-1], RIGHT: pattern.right}
         if 0 <= (in_target := number - len(pattern.left)) < len(pattern.target):
-            spans = self._around(pattern.target, in_target)
+            spans = self._around(pattern.target, in_target, self.is_read)
         else:
             side = LEFT if in_target < 0 else RIGHT
             distance = -in_target - 1 if side == LEFT else in_target - len(pattern.target)
@@ -84,9 +91,13 @@ class Matcher:
         numbers = numbers or [first + n for n, part in enumerate(pattern.target) if part.takes_room]
         return min(numbers, key=lambda number: self.occurrences(elements[number]).size)
 
-    def _around(self, sequence: Sequence[Element], anchor: int) -> Spans:
+    def _anchors(self, part: Element, is_read: Bools | None) -> Spans:
+        spans = self.occurrences(part).spans()
+        return spans if is_read is None else spans[is_read[spans.start]]
+
+    def _around(self, sequence: Sequence[Element], anchor: int, is_read: Bools | None = None) -> Spans:
         """The spans of a sequence, from one of its elements."""
-        spans = self.occurrences(sequence[anchor]).spans()
+        spans = self._anchors(sequence[anchor], is_read)
         rows, end = self._walk(sequence[anchor + 1 :], spans.end, RIGHT, None)
         origins, start = self._walk(sequence[:anchor][::-1], spans.start[rows], LEFT, None)
         return Spans(start, end[origins])
@@ -95,7 +106,7 @@ class Matcher:
         self, context: Sequence[Element], anchor: int, target: Sequence[Element], inwards: int, skips: bool
     ) -> Spans:
         """From an element of a context. The context is read away from the target, and the target away from it."""
-        spans = self.occurrences(context[anchor]).spans()
+        spans = self._anchors(context[anchor], self.is_read)
         outer, places = (spans.start, spans.end)[::inwards]
         places = places[self.leads_on(context[anchor + 1 :], outer, -inwards, skips=skips)]
         for part in reversed(context[:anchor]):
@@ -190,7 +201,7 @@ class Matcher:
             case Element([("layer", name)], _, [], []):
                 return SpanSet(self.layers[name])
             case Element([("label", name)], _, [], []):
-                return SpanSet(self._labelled.get(name, _NOWHERE))
+                return SpanSet(self.labelled.get(name, _NOWHERE))
             case Element([], _, [options], []):
                 anchors = ([inner.takes_room for inner in option].index(True) for option in options)
                 return SpanSet(Spans.concatenate(map(self._around, options, anchors)).distinct())
@@ -250,7 +261,8 @@ def _nested(part: Element) -> Iterator[Element]:
 
 
 def _is_about_the_head(part: Element) -> bool:
-    return part.is_one_token and {kind for kind, _ in part.all_constraints()} == {"head"}
+    kinds = {kind for kind, _ in part.all_constraints()}
+    return part.is_one_token and bool(kinds) and kinds <= {"head", "ending"}
 
 
 def _joined(parts: Sequence[Steps]) -> Steps:
@@ -277,7 +289,7 @@ def _written_out(part: Element, language: str) -> tuple[Element, ...]:
     return part.once, part._replace(repeat=Repeat(least - 1, most - 1))
 
 
-def _for_each_member(pattern: Pattern, language: str) -> Pattern:
+def with_list_as_context(pattern: Pattern, language: str) -> Pattern:
     """A target that is a list stands for each of its members, with the other members as context."""
     match pattern.target:
         case [members] if members.repeat == LIST:

@@ -97,8 +97,8 @@ def _forms_of(corpus: Corpus, constraint: Constraint) -> Bools:
 
     kind, value = constraint
     match kind:
-        case "prefix" | "suffix":
-            return corpus.attribute("word").with_affix(fold_case(value), at_end=kind == "suffix")
+        case "prefix" | "suffix" | "ending":
+            return corpus.attribute("word").with_affix(fold_case(value), at_end=kind != "prefix")
         case "word" | "head":
             return having("word", normal_word(value, corpus.language))
         case "only_lemma":

@@ -1,5 +1,6 @@
 """What is known so far: the lexicon, the accepted patterns, and what was turned down."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -143,8 +144,8 @@ class Rules:
     def without_patterns_from_weights(self) -> "Rules":
         return replace(self, patterns={key: known for key, known in self.patterns.items() if not known.is_from_weights})
 
-    def without_guessed_terms_below(self, score: float) -> "Rules":
-        terms = {key: term for key, term in self.terms.items() if not term.is_guess or term.score >= score}
+    def without_guessed_terms(self, below: float = math.inf) -> "Rules":
+        terms = {key: term for key, term in self.terms.items() if not term.is_guess or term.score >= below}
         return replace(self, terms=terms)
 
     def keys(self) -> set[str]:

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from patternlearn.arrays import Floats, Ints, Postings, hash_ranges, number_keys, ranges, run_starts
+from patternlearn.arrays import Floats, Ints, Postings, find_sorted, hash_ranges, number_keys, ranges, run_starts
 from patternlearn.cache import fingerprint
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.layers import Layers
@@ -69,6 +69,19 @@ class Slots:
     @cached_property
     def numbers(self) -> dict[str, int]:
         return {key: number for number, key in enumerate(self.keys)}
+
+    @cached_property
+    def _hashes(self) -> tuple[Ints, Ints]:
+        """Of the terms' words, sorted, and the term of each."""
+        spans = self.spans[self.first_slot]
+        hashes = hash_ranges(self.corpus.lookup("word"), spans.start, spans.end)
+        order = np.argsort(hashes)
+        return hashes[order], np.append(order, -1)
+
+    def terms_like(self, spans: Spans) -> Ints:
+        """For any spans, the term that has the same words, or -1."""
+        hashes, terms = self._hashes
+        return terms[find_sorted(hashes, hash_ranges(self.corpus.lookup("word"), spans.start, spans.end))]
 
     @cached_property
     def frequency(self) -> Ints:

@@ -41,6 +41,7 @@ from patternlearn.studies.mistakes import Mistake
 from patternlearn.studies.seeds import SeedHits, hits_of_seeds
 
 if TYPE_CHECKING:
+    from patternlearn.learners.patterns.retirement import Retirement
     from patternlearn.studies.comparing import GoldSource, OwnMeasures
     from patternlearn.studies.comparison import Comparison
     from patternlearn.studies.findings import Findings
@@ -168,7 +169,7 @@ class Project:
         seeding.configure(self._space, changes)
 
     def add_seeds(self, seeds: Iterable[tuple[str, str]]) -> list[str]:
-        """Add (label, term) pairs; a new label is made as needed. Returns warnings, as of a term that changed label."""
+        """Add (label, term) pairs; a new label is made as needed. Returns notes, as on a term's second label."""
         return seeding.add_seeds(self._space, list(seeds))
 
     def seed_hits(self) -> list[SeedHits]:
@@ -262,6 +263,10 @@ class Project:
         """Any pattern as an item, scored against today's lexicon and with its evidence."""
         return trials.pattern_item(self.snapshot(), label, text)
 
+    def item(self, item_id: str | Item) -> Item:
+        """The item that has an id, with its evidence as it was last shown."""
+        return self._with_item(item_id)[1]
+
     def suggestions(self, each: int = 200) -> trials.Suggestions:
         """The best undecided terms for each label, beyond what a round shows."""
         return trials.suggestions(self.snapshot(), each)
@@ -315,6 +320,16 @@ class Project:
     def retract(self, item: str | Item) -> None:
         """Reject an item, and withdraw the guesses that were learned only through it. They may be proposed again."""
         deciding.retract(self._space, item)
+
+    def retirements(self) -> list["Retirement"]:
+        """Accepted patterns that have turned out wrong or add nothing, with the reasons. Reject one to retire it."""
+        from patternlearn.learners.patterns.retirement import retirements
+
+        return judgements.without_kept(self._space, self.snapshot().derived(retirements))
+
+    def keep(self, pattern: str | Item) -> None:
+        """Offer this pattern for retirement no more."""
+        judgements.keep_pattern(self._space, self.item(pattern))
 
     # History
 
@@ -463,7 +478,7 @@ class Project:
         return comparing.rankings(self.snapshot(), own_measures or {}, progress)
 
     def compare(self, *, gold: "GoldSource | None" = None, progress: Progress = silent, **plan: Any) -> "Comparison":
-        """Run the paper's loop under each measure from the same seeds, and save the runs. `Plan` has the options."""
+        """Run unattended under each measure from the same seeds, and save the runs. `Plan` has the options."""
         from patternlearn.project.records import comparisons
         from patternlearn.studies.comparing import Plan
 

@@ -56,6 +56,12 @@ class BootstrapSettings(Options):
     max_rounds: int = Field(default=50, ge=1, le=10_000)
     """Where an unattended run stops at the latest, if it is not told how many rounds to run."""
 
+    def decayed(self, threshold: float, best_score: float | None) -> float:
+        """A pattern threshold, lowered until the best score passes it or it can fall no further."""
+        while best_score is not None and best_score < threshold and threshold > self.lowest_threshold:
+            threshold = max(threshold * self.threshold_decay, self.lowest_threshold)
+        return threshold
+
     @field_validator("measure")
     @classmethod
     def _known_measure(cls, name: str) -> str:

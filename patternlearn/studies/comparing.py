@@ -26,6 +26,7 @@ Seeds = Iterable[tuple[str, str]]
 GoldSource = Sequence[Document] | Sequence[tuple[str, str]]
 MAX_SAMPLES, MAX_ROUNDS = 50, 1000
 _ROUNDS_JUDGED_TOGETHER = 5
+_LEARNERS = {"patterns": "the paper's loop", "estimate": "the default learner"}
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class Plan:
     samples: int | Sequence[Seeds] = 1
     ablate: bool = False
     random_seed: int = 0
+    preset: str | None = None
+    """In place of the project's own settings."""
     changes: Mapping[str, object] = field(default_factory=dict)
 
 
@@ -53,18 +56,12 @@ def _rankings(snapshot: Snapshot, own_measures: OwnMeasures, *, progress: Progre
     return Rankings.of_labels(snapshot, list(snapshot.measures))
 
 
-def comparison_settings(settings: Settings) -> Settings:
-    """Where terms come from the estimate, the measure does not touch them, so the paper's loop stands in."""
-    return (
-        settings if settings.term_finder == "patterns" else Settings.preset("paper").changed(encoder=settings.encoder)
-    )
-
-
 def compare_measures(snapshot: Snapshot, plan: Plan, progress: Progress = silent) -> tuple[Comparison, Settings]:
     """The runs, and the settings that they shared."""
-    settings = comparison_settings(snapshot.settings).changed(**plan.changes)
-    if settings.term_finder != "patterns":
-        raise InputError("Measures differ only where terms come from patterns. Leave term_finder as it is.")
+    own = snapshot.settings
+    settings = (Settings.preset(plan.preset).changed(encoder=own.encoder) if plan.preset else own).changed(
+        **plan.changes
+    )
     names = [*dict.fromkeys(settings.changed(measure=name).measure for name in plan.measures), *plan.own_measures]
     count = plan.samples if isinstance(plan.samples, int) else len(plan.samples)
     if not (names and 1 <= count <= MAX_SAMPLES and 1 <= plan.rounds <= MAX_ROUNDS):
@@ -85,7 +82,7 @@ def compare_measures(snapshot: Snapshot, plan: Plan, progress: Progress = silent
             runs.append(Run(system, number, gains))
     method = (
         f"{plan.rounds} rounds of up to {settings.patterns_per_round} patterns and {settings.terms_per_round} terms "
-        f"({settings.targets}) a label, from {drawn}."
+        f"({settings.targets}) a label, from {drawn}, by {_LEARNERS[settings.term_finder]}."
     )
     labels = list(dict.fromkeys(label for seeds in samples for label in seeds.labels))
     return Comparison("", labels, runs, method), settings

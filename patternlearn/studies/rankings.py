@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from patternlearn.learners.counting.contexts import CandidatePatterns
 from patternlearn.learners.counting.scoring import ScoredPatterns
-from patternlearn.learners.pattern_step import ranked_rows, score_candidates
+from patternlearn.learners.patterns.scores import Candidates, ranked_rows
+from patternlearn.learners.patterns.step import score_candidates
 from patternlearn.models.measures import Measure
 from patternlearn.patterns.items import Evidence
 from patternlearn.snapshot import Snapshot
@@ -46,9 +46,7 @@ class Rankings:
         }
 
     @classmethod
-    def _rank(
-        cls, candidates: CandidatePatterns, measures: dict[str, Measure], scored: dict[str, ScoredPatterns]
-    ) -> Self:
+    def _rank(cls, candidates: Candidates, measures: dict[str, Measure], scored: dict[str, ScoredPatterns]) -> Self:
         scores = pd.DataFrame({name: scored[name].scores(measure) for name, measure in measures.items()})
         orders = {name: ranked_rows(candidates, scored[name], scores[name].to_numpy()) for name in measures}
         ranks = pd.DataFrame({name: np.argsort(order) + 1 for name, order in orders.items()})

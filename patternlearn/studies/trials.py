@@ -38,10 +38,10 @@ def term_item(label: str, text: str, language: str) -> Item:
 
 
 def pattern_item(snapshot: Snapshot, label: str, text: str) -> Item:
-    from patternlearn.learners.pattern_step import score_pattern
+    from patternlearn.learners.patterns.cards import pattern_cards
 
     snapshot.rules.check_labels([label])
-    return score_pattern(snapshot, label, snapshot.vocabulary.parse(text))
+    return pattern_cards(snapshot, label, [snapshot.vocabulary.parse(text)], with_gains=True)[0]
 
 
 def matches(snapshot: Snapshot, item: Item) -> list[Match]:

@@ -12,7 +12,7 @@ POSTS = SITE / "sample_data" / "forum" / "posts.jsonl"
 def test_from_an_upload_to_downloads_with_a_restart_between(page, server):
     page.goto(server.url)
     upload(page, "posts.jsonl", POSTS.read_bytes())
-    expect(page.get_by_text("342 documents")).to_be_visible()
+    expect(page.get_by_text("360 documents")).to_be_visible()
     fill(page, "Label 1", "Drug")
     fill(page, "Seeds of label 1, one a line", "prednisone, metformin, albuterol, omeprazole, gabapentin, lisinoprill")
     expect(page.get_by_text("'lisinoprill' never occurs. The text has 'lisinopril'")).to_be_visible()

@@ -40,7 +40,7 @@ def test_results_lead_to_sentences_and_fixes(page, server, forum):
     choose(page, "Wrong")
     expect(page.get_by_text("Precision 0% (95% interval 0 to 79.3)")).to_be_visible()
     choose(page, "Errors")
-    expect(page.get_by_text("Not held out: 342 of")).to_be_visible()
+    expect(page.get_by_text("Not held out: 360 of")).to_be_visible()
     title = page.get_by_text(re.compile("^Accept “")).inner_text()
     click(page, "Apply")
     expect(page.get_by_text(f"Applied: {title}")).to_be_visible()

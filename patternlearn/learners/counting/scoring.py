@@ -51,11 +51,16 @@ class ScoredPatterns:
         return (counts.p + counts.u - counts.expected_negatives) / (counts.all + 1)
 
     def scores(self, measure: Measure) -> Floats:
-        scores = np.asarray(measure.score(self.counts), float)
-        if scores.shape != self.rows.shape or not np.isfinite(scores).all():
+        # The measures take the logarithm of |P|, and a pattern without positives scores 0.
+        has_positives = self.counts.p > 0
+        counts = Counts(**{name: column[has_positives] for name, column in self._columns.items()})
+        given = np.asarray(measure.score(counts), float)
+        if given.shape != counts.p.shape or not np.isfinite(given).all():
             raise InputError("A measure must return one finite number for each pattern. Check its divisions by zero.")
+        scores = np.zeros(len(self.rows))
         # Rounded, so that the order of a sum never decides a tie.
-        return np.round(scores, 9)
+        scores[has_positives] = np.round(given, 9)
+        return scores
 
     @cached_property
     def _columns(self) -> dict[str, Floats]:

@@ -22,7 +22,7 @@ def pattern_slots(snapshot: Snapshot) -> Slots:
     learning, settings = snapshot.learning, snapshot.settings
     if settings.targets == "words":
         return learning.cache.get(Slots.of_words, learning.corpus)
-    # Where terms do not come from patterns, a sample is enough to find the best patterns.
+    # Where terms come from the estimate, these serve only the paper's features, and a sample is enough.
     limit = MAX_PATTERN_SLOTS if settings.term_finder == "estimate" else None
     return learning.cache.get(Slots.of_layer, learning.layers, "phrase", limit)
 

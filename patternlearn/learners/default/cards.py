@@ -1,28 +1,29 @@
 """Proposed terms as items, with their evidence."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from patternlearn.arrays import Floats, Ints, ints
-from patternlearn.learners.counting.tallies import accepted_extractions, finders, pattern_slots
 from patternlearn.learners.default.estimate import term_model
+from patternlearn.learners.default.pattern_evidence import evidence_patterns
 from patternlearn.learners.default.spellings import Spellings
-from patternlearn.models.features import BOUNDARY
+from patternlearn.models.features import BOUNDARY, PATTERNS
 from patternlearn.models.term_model import TermEstimate
 from patternlearn.patterns.items import Evidence, Item, examples
 from patternlearn.snapshot import Snapshot
 
-_EXAMPLES_KEPT, _LIKE_KEPT = 8, 3
+_EXAMPLES_KEPT, _FINDS_SHOWN, _LIKE_KEPT = 8, 2, 3
 
 
 class TermCards:
     def __init__(self, snapshot: Snapshot, estimate: TermEstimate, spellings: Spellings) -> None:
         self._snapshot, self._estimate, self._spellings = snapshot, estimate, spellings
-        self._slots, self._pattern_terms = estimate.views.slots, pattern_slots(snapshot).numbers
+        self._slots, self._patterns = estimate.views.slots, evidence_patterns(snapshot.rules)
+        self._found_terms = self._slots.term[estimate.finds.slot]
         labels, known = snapshot.rules.labels, estimate.known
-        self._accepted = [accepted_extractions(snapshot, label) for label in labels]
         self._matrix: Any = estimate.views.matrices.get("Meaning", estimate.views.matrices["Context"])
         self._members = [np.flatnonzero(known.is_main & (known.of_term == n + 1)) for n in range(len(labels))]
         self._members_rows = [self._matrix[members] for members in self._members]
@@ -31,13 +32,15 @@ class TermCards:
         slots, estimate = self._slots, self._estimate
         key, label = slots.keys[term], self._snapshot.rules.labels[label_number]
         everywhere = slots.slots_of(term)
-        shown = everywhere[:: len(everywhere) // _EXAMPLES_KEPT + 1]
+        finds = np.flatnonzero((self._found_terms == term) & (estimate.finds.label == label_number))
+        spread = everywhere[:: len(everywhere) // _EXAMPLES_KEPT + 1].tolist()
+        shown = ints(dict.fromkeys([*estimate.finds.slot[finds[:_FINDS_SHOWN]].tolist(), *spread]))[:_EXAMPLES_KEPT]
         text, *spelled = slots.spellings(np.append(term, spellings))
         evidence = Evidence(
             occurrences=len(everywhere),
-            feature_names=[*estimate.logits, BOUNDARY],
+            feature_names=[*estimate.logits, PATTERNS, BOUNDARY],
             features=estimate.view_scores(ints([term]), label_number)[0].round(3).tolist(),
-            patterns=finders(self._snapshot, label, self._accepted[label_number], self._pattern_terms.get(key, -1)),
+            patterns=self._finders(finds),
             like=self._most_like(term, label_number),
             spellings=[(slots.keys[other], text) for other, text in zip(spellings.tolist(), spelled, strict=True)],
             examples=examples(slots.corpus, slots.spans[shown], ["unlabelled"] * len(shown)),
@@ -45,6 +48,11 @@ class TermCards:
         if origin := self._origin_with_columns(term, label_number):
             evidence["spells"] = origin
         return Item("term", label, key, text, round(float(estimate.scores(term, label_number)), 4), evidence)
+
+    def _finders(self, finds: Ints) -> list[tuple[str, float]]:
+        """The patterns that raised its score, those that match it most often first."""
+        counted = Counter(self._estimate.finds.pattern[finds].tolist()).most_common()
+        return [(str(self._patterns[number].pattern), self._patterns[number].score) for number, _ in counted]
 
     def _most_like(self, term: int, label_number: int) -> list[str]:
         row = self._matrix[term] if isinstance(self._matrix, np.ndarray) else self._matrix[[term]].toarray()[0]

@@ -9,10 +9,13 @@ from patternlearn.cache import Cache
 from patternlearn.corpus.encoder import Embeddings
 from patternlearn.corpus.layers import Layers
 from patternlearn.corpus.spans import Spans
-from patternlearn.models.term_model import NONE, UNKNOWN, Known, TermEstimate, TermModel
+from patternlearn.learners.default.number_forms import are_numbers
+from patternlearn.learners.default.pattern_evidence import evidence_patterns, finds
+from patternlearn.models.term_model import NONE, UNKNOWN, Fitted, Known, TermEstimate, TermModel
 from patternlearn.models.views import Views, views
 from patternlearn.patterns.labelling import Labelling
-from patternlearn.patterns.rules import NO_LABEL, Rules
+from patternlearn.patterns.matcher import Matcher
+from patternlearn.patterns.rules import NO_LABEL, AcceptedPattern, Rules
 from patternlearn.patterns.slots import Slots
 from patternlearn.progress import Progress, silent
 from patternlearn.snapshot import Snapshot
@@ -31,11 +34,26 @@ def _model(layers: Layers, embeddings: Embeddings, *, cache: Cache, progress: Pr
 def term_estimate(snapshot: Snapshot) -> TermEstimate:
     learning = snapshot.learning
     inputs = term_model(snapshot), learning.labelling, snapshot.rules.lexicon, snapshot.settings.views
-    return learning.cache.get(_estimate, *inputs)
+    patterns = evidence_patterns(snapshot.rules)
+    fitted = learning.cache.get(_fitted, *inputs, layers=learning.layers)
+    return learning.cache.get(_estimate, inputs[0], fitted, patterns, snapshot.rules.labels, matcher=learning.matcher)
 
 
-def _estimate(model: TermModel, labelling: Labelling, rules: Rules, view_names: Sequence[str]) -> TermEstimate:
-    return model.estimate(_known(model.views.slots, labelling, rules), view_names)
+def _fitted(
+    model: TermModel, labelling: Labelling, rules: Rules, view_names: Sequence[str], *, layers: Layers
+) -> Fitted:
+    known, slots = _known(model.views.slots, labelling, rules), model.views.slots
+    # Numbers teach a form, and an ambiguous term would teach its first label alone.
+    terms = np.flatnonzero(known.is_main & (known.of_term > NONE))
+    known.is_main[terms[are_numbers(layers, slots.spans[slots.first_slot[terms]])]] = False
+    known.is_main[term_numbers(slots, rules.further_labels)] = False
+    return model.fit(known, view_names)
+
+
+def _estimate(
+    model: TermModel, fitted: Fitted, patterns: list[AcceptedPattern], labels: Sequence[str], *, matcher: Matcher
+) -> TermEstimate:
+    return model.estimate(fitted, finds(model.views.slots, matcher, patterns, labels))
 
 
 def term_numbers(slots: Slots, keys: Iterable[str]) -> Ints:

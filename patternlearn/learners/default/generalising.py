@@ -3,11 +3,14 @@
 import numpy as np
 
 from patternlearn import tuning
-from patternlearn.arrays import Bools, number_keys
+from patternlearn.arrays import Bools, Ints, hash_ranges, number_keys
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.gold import Gold
 from patternlearn.corpus.spans import Spans
+from patternlearn.extraction.chaining import rule_spans
+from patternlearn.extraction.claims import Claims
 from patternlearn.learners.default.estimate import term_estimate
+from patternlearn.learners.default.number_forms import are_numbers
 from patternlearn.learners.default.stopping import why_too_little
 from patternlearn.models.cues import Cues, possible_spans_in_batches
 from patternlearn.models.learned import Learned
@@ -26,18 +29,22 @@ def generalise(snapshot: Snapshot, progress: Progress = silent) -> Learned:
     is_labelled = share >= tuning.LABELLED_FROM
     unsure = slots.spans[rows[~is_labelled & (share >= tuning.UNSURE_FROM)]]
     rows, classes = rows[is_labelled], classes[is_labelled]
-    labelled, terms = slots.spans[rows], slots.term[rows]
+    labelled, classes = _with_the_rules(snapshot, slots.spans[rows], classes)
+    first_uses, terms = number_keys(hash_ranges(corpus.lookup("word"), labelled.start, labelled.end))
     if len(labelled) < tuning.FEWEST_TAUGHT_SPANS or all(why_too_little(snapshot, label) for label in labels):
         return Learned(labels)
 
-    is_taught = _sample(corpus, labelled[number_keys(terms)[0]])
+    is_taught = _sample(corpus, labelled[first_uses])
     spans = Spans.concatenate(part[is_taught[part.start]] for part in possible_spans_in_batches(corpus))
     targets = np.zeros((len(spans), len(labels) + 1), np.float32)
     targets[:, NONE] = spans.avoid(unsure) | ~spans.avoid(labelled)
     # A frequent term's thousandth use adds little.
-    weights = np.eye(len(labels) + 1)[classes] * slots.frequency[terms, None] ** -tuning.REPEAT_DAMPING
-    kept = is_taught[labelled.start]
-    targets[spans.rows_of(labelled[kept])] = weights[kept]
+    weights = np.eye(len(labels) + 1)[classes] * np.bincount(terms)[terms, None] ** -tuning.REPEAT_DAMPING
+    rows = spans.rows_of(labelled)
+    targets[rows[rows >= 0]] = weights[rows >= 0]
+    # An ambiguous term teaches only where a pattern has chosen its label.
+    ambiguous = snapshot.learning.labelling.spans[snapshot.learning.labelling.is_ambiguous]
+    targets[(ambiguous.rows_of(spans) >= 0) & (labelled.rows_of(spans) < 0)] = 0
 
     encoder = snapshot.settings.encoder
     vectors = word_vectors(corpus, snapshot.learning.text.embeddings(encoder), progress)
@@ -47,6 +54,18 @@ def generalise(snapshot: Snapshot, progress: Progress = silent) -> Learned:
         Gold(corpus, labels, labelled, classes - 1, corpus.is_evidence), tuning.GUESSED_SPREAD_PRECISION
     )
     return Learned(labels, None, spreads, SpanModel(labels, layers.names, encoder, centre, model))
+
+
+def _with_the_rules(snapshot: Snapshot, spans: Spans, classes: Ints) -> tuple[Spans, Ints]:
+    """A person's patterns overrule the term model, and so do the forms of numbers, which it does not know."""
+    learning = snapshot.with_rules(snapshot.rules.without_patterns_from_weights().without_guessed_terms()).learning
+    ruled = rule_spans(learning, snapshot.settings)
+    found = ruled.found[learning.corpus.is_evidence[ruled.found.start]]
+    by_a_pattern = ruled.by_patterns.rows_of(found.spans) >= 0
+    found = found[(by_a_pattern & ~found.is_guess) | are_numbers(learning.layers, found.spans)]
+    of_model = Claims.of(spans, classes - 1, 1, "")[ruled.matching.ambiguous.rows_of(spans) < 0]
+    both = found.filled_with(of_model)
+    return both.spans, both.label + 1
 
 
 def _sample(corpus: Corpus, first_uses: Spans) -> Bools:

@@ -24,7 +24,9 @@ def terms_to_ask(snapshot: Snapshot) -> Proposal:
     """Those with most spans at stake, where an answer teaches most: they may well have a label, but not surely."""
     choice, settings = _Choice(snapshot), snapshot.settings
     estimate, slots = choice.estimate, choice.slots
-    at_stake = np.bincount(slots.term, estimate.slot_share * np.sqrt(estimate.views.boundary), len(choice.score))
+    stake = estimate.slot_share * np.sqrt(estimate.views.boundary)
+    stake[estimate.finds.slot] *= tuning.STAKE_IF_MATCHED
+    at_stake = np.bincount(slots.term, stake, len(choice.score))
     # In a large corpus sheer frequency would put words like `drug` and `pill` before every name.
     at_stake **= min(1, (tuning.LARGE_CORPUS_TOKENS / max(len(slots.corpus), 1)) ** 0.5)
     may_have_label = (1 - estimate.shares[:, NONE]) ** tuning.LIKELY_LABEL_POWER
@@ -80,7 +82,7 @@ class _Choice:
         is_open, cards = self.is_open.copy(), TermCards(self.snapshot, self.estimate, self.spellings)
         items, notes = [], {}
         for number, label in enumerate(self.snapshot.rules.labels):
-            has_terms = (self.estimate.known.of_term == number + 1).any()
+            has_terms = ((self.estimate.known.of_term == number + 1) & self.estimate.known.is_main).any()
             terms = np.flatnonzero(is_open & (self.best == number) & (self.score >= thresholds[number]) & has_terms)
             ranked = terms[np.argsort(-merit[terms], kind="stable")].tolist()
             # Some will turn out to be spellings of those before them.

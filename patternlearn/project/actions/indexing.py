@@ -74,7 +74,7 @@ def _embeds_while_tagging(snapshot: Snapshot) -> bool:
 
 def warm_up(space: Workspace) -> None:
     """Take a round and drop it, so that the next finds all that is made on first use."""
-    from patternlearn.learners.pattern_step import propose_patterns
+    from patternlearn.learners.patterns.step import propose_patterns
     from patternlearn.learners.rounds import propose_terms
 
     index(space)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from patternlearn import tuning
 from patternlearn.errors import InputError
+from patternlearn.models.learned import Learned
 from patternlearn.patterns.items import Item, Proposal
 from patternlearn.progress import Progress
 from patternlearn.project.actions.indexing import index, is_large
@@ -67,7 +68,7 @@ def prepare(space: Workspace, progress: Progress) -> None:
 
 def _next_steps(state: State, snapshot: Snapshot, *, past_empty_terms: bool = False) -> Steps:
     """The next step and, if that has no patterns to show, the one after it too."""
-    from patternlearn.learners.pattern_step import propose_patterns
+    from patternlearn.learners.patterns.step import propose_patterns
     from patternlearn.learners.rounds import propose_terms
 
     _require_seeds(state)
@@ -110,14 +111,14 @@ def record_step(
     """A term step belongs to the round of its patterns. A round in which nothing was decided keeps its number."""
     state = writer.state
     is_spent = not state.steps or state.last_decided_round == state.round or state.steps[-1].kind == "aligned"
-    number = state.round + 1 if kind != "term" and is_spent else state.round
+    number = state.round + 1 if kind not in ("term", "weights") and is_spent else state.round
     change = StepTaken(
         number, kind, len(proposal.items), proposal.thresholds, proposal.notes, settings.model_dump(), is_unattended
     )
     return writer.record(change, items=proposal.items)
 
 
-def record_guesses(writer: Writer, step: int, accepted: Sequence[Item], withdrawn: Sequence[Item] = ()) -> None:
+def record_guesses(writer: Writer, step: int | None, accepted: Sequence[Item], withdrawn: Sequence[Item] = ()) -> None:
     rulings = [Ruling(item, "withdraw", step) for item in withdrawn] + [
         Ruling(item, "accept", step) for item in accepted
     ]
@@ -146,10 +147,10 @@ def learn(space: Workspace, rounds: int | None, overrides: Mapping[str, object],
     limit = settings.max_rounds if rounds is None else rounds
     # Left to itself the default learner starts with care, and then takes larger rounds.
     growth = tuning.ROUND_GROWTH if rounds is None and settings.term_finder == "estimate" else 1
-    sizes: dict[str, float] = {name: getattr(settings, name) for name in ("terms_per_round", "patterns_per_round")}
+    size: float = settings.terms_per_round
 
     def take_round(state: State, snapshot: Snapshot) -> tuple[Round, Settings]:
-        used = settings.changed(**{name: int(size) for name, size in sizes.items()})
+        used = settings.changed(terms_per_round=int(size))
         return unattended_round(replace(snapshot, settings=used), _thresholds(state, used)), used
 
     while done < limit:
@@ -162,7 +163,7 @@ def learn(space: Workspace, rounds: int | None, overrides: Mapping[str, object],
         if taken.is_empty:
             break
         done += 1
-        sizes = {name: min(size * growth, MOST_A_ROUND) for name, size in sizes.items()}
+        size = min(size * growth, MOST_A_ROUND)
     progress("Learning", limit, limit)
     if settings.estimate and settings.term_finder == "estimate" and not space.state().has_induced_weights:
         _generalise(space, progress, action)
@@ -178,6 +179,21 @@ def generalise(space: Workspace, progress: Progress) -> None:
 
 def _generalise(space: Workspace, progress: Progress, action: str | None) -> None:
     from patternlearn.learners.default import generalising
+    from patternlearn.learners.patterns.from_weights import FromWeights, rules_from_weights
 
-    with space.computed(lambda _, snapshot: generalising.generalise(snapshot, progress), action) as (learned, writer):
+    def weights_and_patterns(_: State, snapshot: Snapshot) -> tuple[Learned, FromWeights]:
+        learned = generalising.generalise(snapshot, progress)
+        return learned, rules_from_weights(snapshot, learned, progress)
+
+    with space.computed(weights_and_patterns, action) as ((learned, offered), writer):
         writer.record(Generalised(writer.store.put_arrays(learned.to_arrays())))
+        record_guesses(writer, None, offered.rescored)
+        _replace_patterns_from_weights(writer, offered.patterns)
+
+
+def _replace_patterns_from_weights(writer: Writer, items: list[Item]) -> None:
+    earlier = [known.item for known in writer.state.rules.patterns.values() if known.is_from_weights]
+    before, now = ({item.identity: item.evidence["precision"] for item in some} for some in (earlier, items))
+    if before != now:
+        step = record_step(writer, "weights", Proposal(items), writer.state.settings, is_unattended=True)
+        record_guesses(writer, step, items, [item for item in earlier if item.identity not in now])

@@ -9,7 +9,7 @@ from patternlearn.corpus.marks import Use
 from patternlearn.patterns.rules import Origin
 from patternlearn.project.log.rulings import Ruling
 
-StepKind = Literal["pattern", "term", "aligned"]
+StepKind = Literal["pattern", "term", "aligned", "weights"]
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from patternlearn.project.queries.provenance import Provenance
 from patternlearn.project.storage.store import FILE_NAME
 from patternlearn.project.workspace import Workspace
 from patternlearn.snapshot import Snapshot
+from patternlearn.studies.differences import note_on_differences
 
 _SUPPORTS_NAMED = 3
 
@@ -46,7 +47,10 @@ def export(
         elif to in ("lexicon-csv", "lexicon-xlsx"):
             (save_csv if to == "lexicon-csv" else save_xlsx)(draft, *_lexicon(space, rules_only, progress))
         else:
-            _export_rules(Extractor.of(space.snapshot(), rules_only=rules_only), draft, to, space.language)
+            snapshot = space.snapshot()
+            _export_rules(Extractor.of(snapshot, rules_only=rules_only), draft, to, space.language)
+            if to == "rules" or (to == "spacy" and rules_only):
+                return f"{FORMATS[to].summary} {note_on_differences(snapshot, progress)}"
     return FORMATS[to].summary
 
 

@@ -25,7 +25,8 @@ def pending(state: State, store: Store) -> list[Item]:
 
 def obstacles(state: State) -> list[str]:
     """For each label that got neither patterns nor terms in the last round: why, and what to try."""
-    notes = {step.kind: step.notes for step in state.steps[-2:]}
+    steps = [step for step in state.steps if step.kind != "weights"]
+    notes = {step.kind: step.notes for step in steps[-2:]}
     return [f"{label}: {why}" for label, why in notes.get("pattern", {}).items() if label in notes.get("term", {})]
 
 

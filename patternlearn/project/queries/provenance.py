@@ -17,7 +17,7 @@ _SUPPORTS_SHOWN = 3
 
 
 class Link(NamedTuple):
-    """One step back from an item: what supported it, the oldest first. The chain goes on from that one."""
+    """One step back from an item: what supported it. The chain goes on from the first of those."""
 
     known: Known
     supports: list[Known]
@@ -39,7 +39,7 @@ class Provenance:
         raise InputError(f"{item.text!r} is not in the lexicon. Accept it first.")
 
     def supports(self, known: Known) -> list[Known]:
-        """The terms and patterns that its evidence named, of those that are still there; the oldest first."""
+        """The patterns and then the terms that played a part and are still there, each the oldest first."""
         rules = self._rules
         if isinstance(known, Term) and known.group in rules.terms:
             return [rules.terms[known.group]]
@@ -51,23 +51,27 @@ class Provenance:
         patterns = [(known.label, parse_pattern(text)) for text, _ in evidence.get("patterns", [])]
         found: list[Known] = [rules.patterns[key] for key in patterns if key in rules.patterns]
         found += [rules.terms[key] for key in dict.fromkeys(keys) if key in rules.terms]
-        return sorted((support for support in found if self._order(support) < made.event.number), key=self._order)
+        earlier = (support for support in found if self._order(support) < made.event.number)
+        return sorted(earlier, key=lambda support: (isinstance(support, Term), self._order(support)))
 
     def chain(self, known: Known) -> list[Link]:
         """From an item back to a seed, or to something that a person added."""
         links = [Link(known, self.supports(known)[:_SUPPORTS_SHOWN])]
         while links[-1].supports:
-            oldest = links[-1].supports[0]
-            links.append(Link(oldest, self.supports(oldest)[:_SUPPORTS_SHOWN]))
+            first = links[-1].supports[0]
+            links.append(Link(first, self.supports(first)[:_SUPPORTS_SHOWN]))
         return links
 
     def dependants(self, known: Known) -> tuple[list[Known], list[Known]]:
         """What was learned only through an item: guesses, which go with it, and what a person accepted."""
-        everything: list[Known] = [*self._rules.terms.values(), *self._rules.patterns.values()]
+        everything: list[Known] = [*self._rules.all_terms, *self._rules.patterns.values()]
         later = [other for other in everything if other != known and self._order(other) >= self._order(known)]
         gone, kept = {known}, []
         for other in sorted(later, key=lambda other: (self._order(other), _is_spelling(other))):
-            if (supports := self.supports(other)) and gone.issuperset(supports):
+            supports = self.supports(other)
+            # A term that patterns found owes its score to them, whatever known terms it is like.
+            needed = [support for support in supports if isinstance(support, AcceptedPattern)] or supports
+            if needed and gone.issuperset(needed):
                 if other.is_guess or _is_spelling(other):
                     gone.add(other)
                 else:

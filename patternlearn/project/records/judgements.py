@@ -1,6 +1,14 @@
-"""A person's judgements of sampled spans and of pooled terms. None takes one back."""
+"""A person's judgements of sampled spans, pooled terms and doubtful patterns. They change no rule."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from patternlearn.patterns.items import Item
+from patternlearn.project.log.state import State
 from patternlearn.project.workspace import Workspace
+
+if TYPE_CHECKING:
+    from patternlearn.learners.patterns.retirement import Retirement
 
 JudgedSpan = tuple[int, int, int, str]
 """A document's position, a start, an end and a label."""
@@ -26,3 +34,20 @@ def span_judgements(space: Workspace) -> dict[JudgedSpan, bool]:
         (document, start, end, today.get(label.casefold()) or label): right
         for (document, start, end, label), right in stored.items()
     }
+
+
+def keep_pattern(space: Workspace, item: Item) -> None:
+    with space.writing() as writer:
+        writer.store.judge("pattern", _by_first_names(writer.state, item), True)
+
+
+def without_kept(space: Workspace, offered: Sequence["Retirement"]) -> list["Retirement"]:
+    with space.reading() as (state, store):
+        kept = store.judgements("pattern")
+    return [each for each in offered if _by_first_names(state, each.item) not in kept]
+
+
+def _by_first_names(state: State, item: Item) -> tuple[str, str]:
+    first_names = {name: label.name for name, label in state.names.ids.items()}
+    then = item.relabelled(first_names.get) or item
+    return then.label, then.content

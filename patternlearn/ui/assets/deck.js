@@ -8,9 +8,9 @@ const KEYS = {
   arrowleft: "wider-left", arrowright: "wider-right",
 };
 
-// The list has no room for a target that all its patterns share; the card shows it.
+// A pattern goes by its commonest wording. The card shows the exact form too.
 function brief(card) {
-  return card.kind === "pattern" ? card.text.replace(/\[X(:noun| @\w*phrase)\]/, "[X]") : card.text;
+  return card.wording || card.text;
 }
 
 // Where a decision leaves its card.
@@ -263,14 +263,16 @@ class Deck {
       el("span", "muted", question),
       tinted(el("span", "label", card.label), this.colour(card)),
       el("span", "verdict", VERDICTS[verdict] ?? ""),
-      el("h3", "", isPattern ? el("code", "", card.text) : (this.trimmed(card) ?? card.text)),
+      el("h3", "", isPattern ? el("span", "wording", card.wording) : (this.trimmed(card) ?? card.text), isPattern && el("code", "", card.text)),
     );
     const sentences = card.sentences.map(([before, span, after, status]) =>
       el("p", "", before, el("mark", `status ${status}`, span), after),
     );
     const statuses = Object.keys(SIGNS).slice(0, card.isAligned ? 2 : 3);
     const groups = isPattern ? statuses.map((status) => this.extractions(card, status)) : this.finders(card);
-    return [header, ...groups.filter(Boolean), el("div", "sentences", ...sentences)];
+    const adds = !verdict && card.adds && el("div", "group", el("b", "", "Would add"), el("span", "adds", card.adds));
+    const origin = card.isFromWeights && el("div", "group", el("b", "", "Comes from"), el("span", "", "the spans that the weights find"));
+    return [header, ...[adds, origin, ...groups].filter(Boolean), el("div", "sentences", ...sentences)];
   }
 
   extractions(card, status) {

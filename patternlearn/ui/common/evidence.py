@@ -9,15 +9,20 @@ import streamlit as st
 from patternlearn.api.learning import BOUNDARY, MEANINGS, MEASURES, Measure
 from patternlearn.api.patterns import Evidence, Item, UnlabelledTerm
 from patternlearn.ui.common.feature_charts import show_feature_bars, show_feature_heatmap
+from patternlearn.ui.common.session import ALIGN
 
 
-def score_panel(item: Item) -> None:
+def score_panel(item: Item, project_name: str = "") -> None:
+    """With the name of the project that showed it, a pattern leads to its alignment."""
     # The card changes at once and this panel a moment later; the card dims it until the ids agree.
     title = f"<code>{escape(item.text)}</code>"
     st.html(f'<div class="eyebrow" data-explains="{item.id}">Score {item.score:.2f} for {title}</div>')
+    if project_name and ("alike" in item.evidence or "aligned" in item.evidence):
+        address = {"project": project_name, "pattern": item.id}
+        st.page_link(ALIGN, label="See two of its matches aligned", icon=":material/grid_on:", query_params=address)
     if "aligned" in item.evidence:
         right, wrong = (int(item.evidence["counts"][name]) for name in "pn")
-        st.caption("Its precision in the annotated text. The Align page shows the alignment that it came from.")
+        st.caption("Its precision in the annotated text.")
         st.latex(rf"\footnotesize \frac{{{right}}}{{{right} + {wrong}}} = \mathbf{{{item.score:.2f}}}")
         return
     if item.kind == "pattern":
@@ -29,7 +34,7 @@ def score_panel(item: Item) -> None:
         show_feature_bars(item.evidence["feature_names"], item.evidence["features"])
         is_estimate = BOUNDARY in item.evidence["feature_names"]
         st.caption(
-            "The score joins the views' chance of the label with Boundary."
+            "The score joins the chance of the label, by the views and the patterns, with Boundary."
             if is_estimate
             else "The score is the mean of these features."
         )
@@ -44,6 +49,16 @@ def show_formula(measure: Measure, counts: Mapping[str, float], score: float, *,
         if with_symbols
         else numbers
     )
+
+
+def gains_in_words(evidence: Evidence) -> str:
+    """What accepting a pattern would add."""
+    if "adds" not in evidence:
+        return ""
+    spans, terms = evidence["adds"]["spans"], evidence["adds"]["terms"]
+    if not spans:
+        return "no span here that your rules lack"
+    return f"{spans:,} new span{'s' * (spans != 1)}, with {terms:,} new term{'s' * (terms != 1)}"
 
 
 def show_extractions(evidence: Evidence, most: int = 40) -> None:

@@ -9,12 +9,13 @@ from patternlearn.api.charts import html_report, precision_chart, spread_chart
 from patternlearn.api.files import File, read_gold
 from patternlearn.api.learning import MEASURES
 from patternlearn.api.projects import Job
-from patternlearn.api.studies import MAX_ROUNDS, MAX_SAMPLES, Comparison, comparison_settings, terms_to_judge
+from patternlearn.api.studies import MAX_ROUNDS, MAX_SAMPLES, Comparison, terms_to_judge
 from patternlearn.ui.common.markup import line, notice, show_sentences
 from patternlearn.ui.common.session import watch_study
 from patternlearn.ui.common.widgets import judgement, show_chart, show_table
 
 _PARTS = ["Scores", "Curves", "First patterns", "Rounds", "Found by one"]
+_SETTINGS = {None: "This project's", "paper": "The paper's"}
 _TERMS_A_PAGE = 10
 _HEADINGS = {
     "measure": "System",
@@ -33,14 +34,10 @@ def _start_form(project: Project, job: Job) -> None:
             samples = st.number_input(
                 "Seed samples", 1, MAX_SAMPLES, 1, help="With several, each has 70% of the seeds."
             )
-            targets = st.selectbox("Targets", ["words", "phrases"])
-            common = st.number_input(
-                "Common words", 0, 100_000, comparison_settings(project.settings).common_words, 1000
-            )
+            preset = st.selectbox("Settings", [None, "paper"], format_func=_SETTINGS.__getitem__)
         ablate = st.checkbox("Also each feature alone, and each left out")
         if st.form_submit_button("Run the comparison", type="primary", disabled=job.status().is_active):
-            changes = {"targets": targets, "common_words": common}
-            job.start("compare", measures=measures, rounds=rounds, samples=samples, ablate=ablate, changes=changes)
+            job.start("compare", measures=measures, rounds=rounds, samples=samples, ablate=ablate, preset=preset)
             st.rerun()
 
 
@@ -48,7 +45,7 @@ def _choose(project: Project) -> Comparison | None:
     job = Job(project.folder, "compare")
     watch_study(job)
     if not (names := project.comparisons):
-        st.write("Run the paper's loop from your seeds under each measure. Your own decisions stay as they are.")
+        st.write("Run unattended from your seeds under each measure. Your own decisions stay as they are.")
         _start_form(project, job)
         return None
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -75,7 +72,7 @@ def runs_view(project: Project) -> None:
     if not (comparison := _choose(project)):
         return
     if not comparison.pool:
-        notice("info", "No run learned a term. Add seeds or text, or run it with fewer common words.")
+        notice("info", "No run learned a term. Add seeds or text, or lower the setting common_words.")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         part = st.radio("Show", _PARTS, horizontal=True, label_visibility="collapsed")

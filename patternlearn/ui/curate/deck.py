@@ -8,6 +8,7 @@ import streamlit as st
 from patternlearn import Project
 from patternlearn.api.patterns import Example, Item, pattern_item, token_offsets
 from patternlearn.api.projects import Step
+from patternlearn.ui.common.evidence import gains_in_words
 from patternlearn.ui.common.markup import asset, label_colours, sentence_parts
 from patternlearn.ui.common.outbox import receipts, receive
 from patternlearn.ui.common.session import visitors_cache
@@ -78,6 +79,9 @@ def _card(text_of: TextOf, item: Item) -> dict[str, Any]:
     return {
         **{name: getattr(item, name) for name in ("id", "kind", "label", "text", "score")},
         **{name: evidence.get(name) for name in ("counts", "positive", "negative", "occurrences", "patterns")},
+        "wording": evidence.get("wording", ""),
+        "adds": gains_in_words(evidence),
+        "isFromWeights": evidence.get("from_weights", False),
         "isAligned": "aligned" in evidence,
         "unlabelled": [term[:4] for term in evidence.get("unlabelled", [])],
         "like": evidence.get("like", []),

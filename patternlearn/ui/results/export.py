@@ -19,11 +19,9 @@ def export_view(project: Project) -> None:
     name = choices.radio(
         "Format", list(FORMATS), format_func=lambda name: FORMATS[name].title, label_visibility="collapsed"
     )
-    chosen = FORMATS[name]
-
     with side:
-        st.write(chosen.summary)
-        file_name, content = cancellable("export", lambda report: _file(project, name, report))
+        file_name, content, summary = cancellable("export", lambda report: _file(project, name, report))
+        st.write(summary)
         title = f"Download {file_name} ({len(content) / 1000:,.0f} kB)"
         st.download_button(
             title, lambda: content, file_name, type="primary", icon=":material/download:", on_click="ignore"
@@ -37,16 +35,16 @@ def export_view(project: Project) -> None:
                 st.text(content[:_PREVIEWED].decode("utf-8-sig", "ignore") + " …" * (len(content) > _PREVIEWED))
 
 
-def _file(project: Project, name: str, progress: Progress) -> tuple[str, bytes]:
+def _file(project: Project, name: str, progress: Progress) -> tuple[str, bytes, str]:
     # A whole project also holds judgements and comparisons, which no revision counts.
     if name == "project":
         return _exported(project, 0, name, progress=progress)
     return visitors_cache().get(_exported, project, project.revision, name, progress=progress)
 
 
-def _exported(project: Project, revision: int, name: str, *, progress: Progress) -> tuple[str, bytes]:
+def _exported(project: Project, revision: int, name: str, *, progress: Progress) -> tuple[str, bytes, str]:
     with tempfile.TemporaryDirectory() as folder:
-        project.export(path := Path(folder) / FORMATS[name].file_name, name, progress=progress)
+        summary = project.export(path := Path(folder) / FORMATS[name].file_name, name, progress=progress)
         if path.is_dir():
             path = Path(shutil.make_archive(str(path), "zip", folder, path.name))
-        return path.name, path.read_bytes()
+        return path.name, path.read_bytes(), summary

@@ -1,0 +1,151 @@
+"""The default learner's patterns: general ones, ranked by the measure and by what they add to the rules."""
+
+import math
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from patternlearn import tuning
+from patternlearn.arrays import Floats, Ints
+from patternlearn.corpus.spans import Spans
+from patternlearn.extraction.chaining import rule_spans
+from patternlearn.learners.counting.extractions import POSITIVE
+from patternlearn.learners.counting.scoring import ScoredPatterns
+from patternlearn.learners.default.outlook import Outlook, Prospect, Worth
+from patternlearn.learners.patterns.by_context import aligned_contexts, why_too_few_terms
+from patternlearn.learners.patterns.cards import pattern_cards
+from patternlearn.learners.patterns.scores import score_extractions, tally_matches
+from patternlearn.patterns.items import Item, Proposal
+from patternlearn.patterns.language import Pattern, element
+from patternlearn.snapshot import Snapshot
+
+_NOTHING_TO_ADD = "No new pattern is likely to add right spans. Accept more terms, or lower min_pattern_precision."
+
+
+class ListedPatterns(NamedTuple):
+    patterns: Sequence[Pattern]
+    prospects: Sequence[Prospect]
+
+    @property
+    def length(self) -> Floats:
+        return np.array([prospect.complexity for prospect in self.prospects], float)
+
+    @property
+    def place(self) -> Ints:
+        return np.arange(len(self.patterns))
+
+    def pattern(self, row: int) -> Pattern:
+        return self.patterns[row]
+
+
+class _Offer(NamedTuple):
+    merit: float
+    label: str
+    score: float
+    pattern: Pattern
+    worth: Worth
+
+
+def score_candidates(
+    snapshot: Snapshot, outlook: Outlook, each: int, *, with_duplicates: bool = False
+) -> dict[str, tuple[ListedPatterns, ScoredPatterns]]:
+    """With their duplicates, and with those that are decided, they are all that Compare ranks."""
+    rules, aligned, scored = snapshot.rules, aligned_contexts(snapshot), {}
+    for label, mined in outlook.candidates(each, with_duplicates=with_duplicates).items():
+        given = {
+            replace(context, target=(element("layer", "phrase"),)): Prospect(len(context.elements))
+            for context in aligned.get(label, [])
+        }
+        decided = {pattern for name, pattern in [*rules.patterns, *rules.rejected_patterns] if name == label}
+        kept = {pattern: each for pattern, each in (mined | given).items() if with_duplicates or pattern not in decided}
+        slots, extractions = tally_matches(snapshot, outlook.ruled.match, label, list(kept))
+        eligible = extractions.sizes(POSITIVE) >= snapshot.settings.min_positives
+        listed = ListedPatterns(list(kept), list(kept.values()))
+        scored[label] = listed, score_extractions(snapshot, label, slots, extractions, eligible)
+    return scored
+
+
+def propose(snapshot: Snapshot, thresholds: Mapping[str, float], *, attended: bool, with_evidence: bool) -> Proposal:
+    settings, outlook = snapshot.settings, Outlook(snapshot)
+    total = _cards_wanted(snapshot) if attended else len(snapshot.rules.labels)
+    each = min(total, settings.patterns_per_round)
+    with ThreadPoolExecutor() as pool:
+        # The cards will need these spans of the whole text. They are cached, so another core can find them now.
+        preparing = pool.submit(rule_spans, snapshot.learning, settings) if attended else None
+        scored = score_candidates(snapshot, outlook, tuning.CANDIDATES_A_CARD * each + tuning.SPARE_CANDIDATES)
+        if preparing:
+            preparing.result()
+    offers, decayed, notes = [], {}, {}
+    for label in scored:
+        own = _offers(snapshot, outlook, label, *scored[label])
+        own = [offer for offer in own if attended or offer.worth.new_precision >= tuning.GUESSED_PATTERN_PRECISION]
+        best = max((offer.score for offer in own), default=None)
+        decayed[label] = settings.decayed(thresholds.get(label, settings.pattern_threshold), best)
+        offers += _differing([offer for offer in own if offer.score >= decayed[label]], each)
+        if not own:
+            notes[label] = why_too_few_terms(snapshot, label) or _NOTHING_TO_ADD
+    best_rows = sorted(range(len(offers)), key=lambda row: -offers[row].merit)[:total]
+    items = []
+    for label in scored:
+        own = [offers[row] for row in sorted(best_rows) if offers[row].label == label]
+        items += _items(snapshot, label, own, attended=attended, with_evidence=with_evidence)
+    return Proposal(items, decayed, notes)
+
+
+def _items(snapshot: Snapshot, label: str, offers: list[_Offer], *, attended: bool, with_evidence: bool) -> list[Item]:
+    """A guessed pattern is trusted as far as its new spans are, and a person's as far as all of its spans."""
+    items = [Item("pattern", label, str(offer.pattern), str(offer.pattern), offer.score) for offer in offers]
+    if with_evidence and offers:
+        items = pattern_cards(snapshot, label, [offer.pattern for offer in offers], with_gains=attended)
+    precisions = (offer.worth.precision if attended else offer.worth.new_precision for offer in offers)
+    return [
+        replace(item, evidence=item.evidence | {"precision": round(precision, 4)})
+        for item, precision in zip(items, precisions, strict=True)
+    ]
+
+
+def _cards_wanted(snapshot: Snapshot) -> int:
+    """A full round until a person has decided a pattern. Then enough to keep patterns at their share of the work."""
+    rules, settings, labels = snapshot.rules, snapshot.settings, len(snapshot.rules.labels)
+    patterns = sum(not known.is_guess for known in rules.patterns.values()) + len(rules.rejected_patterns)
+    if not patterns:
+        return settings.patterns_per_round * labels
+    terms = {term.key for term in rules.terms.values() if term.source == "person" and not term.group}
+    terms |= {key for (_, key), main in rules.rejected_terms.items() if not main} | rules.dropped_terms
+    patterns_a_term = tuning.SHARE_OF_PATTERN_CARDS / (1 - tuning.SHARE_OF_PATTERN_CARDS)
+    return max(math.ceil(patterns_a_term * (len(terms) + settings.terms_per_round * labels)) - patterns, labels)
+
+
+def _offers(
+    snapshot: Snapshot, outlook: Outlook, label: str, listed: ListedPatterns, scored: ScoredPatterns
+) -> list[_Offer]:
+    """Best first. Measures differ in scale, so a pattern's rank among the candidates stands for its score."""
+    settings, offers = snapshot.settings, []
+    scores = scored.scores(snapshot.measures[settings.measure])
+    for row, score in enumerate(scores.tolist()):
+        pattern, prospect = listed.patterns[scored.rows[row]], listed.prospects[scored.rows[row]]
+        worth = outlook.worth(label, pattern, prospect.odds)
+        is_good = worth.precision >= settings.min_pattern_precision and score >= settings.lowest_threshold
+        if is_good and worth.adds_spans and worth.gain > tuning.LEAST_GAIN:
+            merit = (
+                float(np.mean(scores <= score)) ** tuning.MEASURE_POWER
+                * (worth.gain - tuning.LEAST_GAIN) ** tuning.GAIN_POWER
+                * worth.new_precision**tuning.PRECISION_POWER
+                * tuning.SIMPLICITY**prospect.complexity
+            )
+            offers.append(_Offer(merit, label, score, pattern, worth))
+    return sorted(offers, key=lambda offer: -offer.merit)
+
+
+def _differing(offers: list[_Offer], most: int) -> list[_Offer]:
+    """One for each family: a pattern is left out if better ones match most of its spans."""
+    chosen: list[_Offer] = []
+    covered = Spans.concatenate([])
+    for offer in offers:
+        if len(chosen) < most and np.mean(covered.rows_of(offer.worth.spans) >= 0) < tuning.DUPLICATE_SHARE:
+            chosen.append(offer)
+            covered = Spans.concatenate([covered, offer.worth.spans]).distinct()
+    return chosen

@@ -1,0 +1,27 @@
+"""The first step of a round (Gupta & Manning, step 2), by whichever learner the settings name."""
+
+from collections.abc import Mapping
+
+from patternlearn.learners.counting.scoring import ScoredPatterns
+from patternlearn.learners.default.outlook import Outlook
+from patternlearn.learners.patterns import by_context, general
+from patternlearn.learners.patterns.scores import Candidates
+from patternlearn.patterns.items import Proposal
+from patternlearn.snapshot import Snapshot
+
+_DIFFERING_CANDIDATES = 20
+
+
+def propose_patterns(
+    snapshot: Snapshot, thresholds: Mapping[str, float] = {}, *, attended: bool = True, with_evidence: bool = True
+) -> Proposal:
+    """`thresholds` are those that the last round left."""
+    propose = by_context.propose if snapshot.settings.term_finder == "patterns" else general.propose
+    return propose(snapshot, thresholds, attended=attended, with_evidence=with_evidence)
+
+
+def score_candidates(snapshot: Snapshot) -> Mapping[str, tuple[Candidates, ScoredPatterns]]:
+    """All of each label's candidate patterns."""
+    if snapshot.settings.term_finder == "patterns":
+        return by_context.score_candidates(snapshot)
+    return general.score_candidates(snapshot, Outlook(snapshot), _DIFFERING_CANDIDATES, with_duplicates=True)
