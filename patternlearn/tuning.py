@@ -178,6 +178,7 @@ class SearchPlan(NamedTuple):
 
 
 ROUND_SEARCH = SearchPlan(28_000, 20, 40, 6, 0.7, -0.1, 1.8)
+UNATTENDED_SEARCH = ROUND_SEARCH._replace(rows=10_000, beam=10, kept=20)
 WEIGHTS_SEARCH = SearchPlan(150_000, 80, 200, 12, 0.8, 0.5, 1.0)
 MOST_CONDITIONS = 3
 INTEREST_IN_UNLIKELY_SPANS = 0.15
@@ -207,8 +208,8 @@ DUPLICATE_SHARE = 0.6
 
 # The patterns of a round
 
-ROUND_TOKENS = 400_000
-"""A larger corpus is searched in an even sample of its sentences."""
+SEARCHED_WHOLE_TOKENS, SAMPLE_TOKENS = 400_000, 180_000
+"""A corpus larger than the first is searched in an even sample of its sentences, of about the second size."""
 ROUND_PRECISIONS, COMPARED_PRECISIONS = (0.6, 0.45), (0.6, 0.45, 0.3)
 """What the search asks of candidates: at first, and if that gives too few. Compare ranks doubtful ones too."""
 CANDIDATES_A_CARD, SPARE_CANDIDATES = 3, 2
@@ -225,10 +226,12 @@ MEASURE_POWER, GAIN_POWER, PRECISION_POWER = 0.5, 0.35, 5
 """A pattern's merit is the product of its rank by the measure, its gain and its precision, to these powers."""
 SIMPLICITY = 0.85
 """What each condition multiplies that by."""
-SHARE_OF_PATTERN_CARDS = 0.22
+SHARE_OF_PATTERN_CARDS = 0.215
 """A round offers enough patterns to bring them to this share of a person's decisions."""
 GUESSED_PATTERN_PRECISION = 0.62
 """What the new spans of a pattern need, for an unattended run to accept it."""
+GUESSED_TERMS_A_PATTERN = 25
+"""It accepts one for each label, and then one for so many guessed terms."""
 WRONG_PATTERN_PRECISION, FEWEST_JUDGED_TERMS = 0.5, 4
 """A pattern has turned out wrong if less than this share is positive, of at least so many judged terms."""
 
@@ -263,7 +266,7 @@ FIRST_TERMS = 100
 """Until a label has so many terms, its scores are too timid to stop on, or to withdraw a guess on."""
 GUESS_THRESHOLD = 0.45
 """The score that a guess needs from then on."""
-GUESSES_AT_FIRST_THRESHOLD, THRESHOLD_RISE = 400, 0.1
+GUESSES_AT_FIRST_THRESHOLD, THRESHOLD_RISE = 400, 0.15
 """Beyond so many guesses of a label, each doubling of them adds so much to that."""
 LEAST_GROWTH = 0.03
 """A run ends when the terms that pass their thresholds number less than this share of the guesses so far."""

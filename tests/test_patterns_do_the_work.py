@@ -164,3 +164,11 @@ def test_patterns_that_turn_out_wrong_or_add_nothing_are_offered_for_retirement(
     )
     project.decide([Decision(item.id, "reject")])
     assert project.retirements() == []
+
+
+def test_a_term_that_stands_only_inside_numbers_is_not_proposed_again(tmp_path):
+    texts = ["Buy 3 dozen eggs.", "Buy 2 cups flour.", "Buy 4 cans beans."]
+    project = Project.create(tmp_path / "p", texts, [("Unit", "cups"), ("Unit", "dozen")], settings=NO_ENCODER)
+    project.configure(term_threshold=0)
+    assert "cans" in term_cards(project)
+    assert "dozen" not in term_cards(project)

@@ -61,12 +61,12 @@ class TermIndex:
 
     def _look_up(self, trie: PhraseTrie) -> None:
         found = self._finder.find(trie)
-        if self._is_numeric[self.corpus.form[found.start]].any():
-            # The term `1` is not in `1/4`.
-            found = found.take(np.flatnonzero(~found.spans.lie_inside(self._numbers)))
         # Only terms that occur get a number, so a large dictionary costs little from here on.
         present, renumbered = np.unique(found.phrase, return_inverse=True)
         found = found._replace(phrase=renumbered + len(self._present))
+        if self._is_numeric[self.corpus.form[found.start]].any():
+            # The term `1` is not in `1/4`. It keeps its number, or a learner would take it for unknown.
+            found = found.take(np.flatnonzero(~found.spans.lie_inside(self._numbers)))
         self._matches = PhraseMatches.concatenate([self._matches, found])
         self._present = self._present + [trie.keys[number] for number in present.tolist()]
         self._asked.update(trie.keys)

@@ -218,13 +218,19 @@ class Matcher:
             forms = np.flatnonzero(fitting_forms(self.corpus, on_head[0]))
             spans = spans[self._ending_in("phrase").rows(forms)]
         for condition in others:
-            spans = spans[self.occurrences(condition).holds(spans)]
+            if condition.is_one_token:
+                spans = spans[self.occurrences(condition).holds(spans)]
         for condition in on_head:
             spans = spans[self.occurrences(condition).holds(Spans(spans.end - 1, spans.end))]
+        # The binary searches come last, and in order, when they are fewest and quickest.
+        spans = spans.distinct()
+        for condition in others:
+            if not condition.is_one_token:
+                spans = spans[self.occurrences(condition).holds(spans)]
         for excluded in part.exclusions:
             tested = Spans(spans.end - 1, spans.end) if _is_about_the_head(excluded) else spans
             spans = spans[~self.occurrences(excluded).covers(tested)]
-        return spans.distinct()
+        return spans
 
     def _ending_in(self, layer: str) -> Postings:
         """A layer's spans by the form of their last token. Hundreds of patterns ask about the endings of phrases."""

@@ -13,7 +13,14 @@ from patternlearn.patterns.occurrences import LEFT, RIGHT
 
 BLANK = "___"
 
-_MATCHES_READ = 60
+_MATCHES_READ, _ALTERNATIVES_NAMED = 60, 3
+_FORMS = {
+    **dict.fromkeys(("lemma", "only_lemma", "word"), "{}"),
+    "head": BLANK + " {}",
+    **dict.fromkeys(("suffix", "ending"), BLANK + "{}"),
+    "prefix": "{}" + BLANK,
+    **dict.fromkeys(("label", "layer"), "[‹{}›]"),
+}
 _PLAIN_LAYERS = ("phrase", "noun_phrase", "name", "rare")
 
 
@@ -60,21 +67,12 @@ def _stand_in(part: Element) -> str:
 
 
 def _blank(part: Element) -> str:
-    """An element of the target, with the first of its alternatives."""
-    said = [
-        (kind, value)
-        for kind, value in part._replace(exclusions=()).all_constraints()
-        if not (kind == "layer" and value in _PLAIN_LAYERS)
-    ]
-    for kind, value in said:
-        match kind:
-            case "lemma" | "only_lemma" | "word":
-                return value
-            case "head":
-                return f"{BLANK} {value}"
-            case "suffix" | "ending":
-                return BLANK + value
-            case "prefix":
-                return value + BLANK
-    names = [value.replace("_", " ") for kind, value in said if kind in ("label", "layer")]
-    return f"_‹{names[0]}›_" if names else BLANK
+    """An element of the target, with the first few of its alternatives."""
+    said: dict[str, list[str]] = {}
+    for kind, value in part._replace(exclusions=()).all_constraints():
+        if not (kind == "layer" and value in _PLAIN_LAYERS):
+            said.setdefault(kind, []).append(value)
+    for kind, form in _FORMS.items():
+        if values := said.get(kind):
+            return form.format("/".join(values[:_ALTERNATIVES_NAMED]) + "/…" * (len(values) > _ALTERNATIVES_NAMED))
+    return BLANK

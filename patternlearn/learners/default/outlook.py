@@ -48,7 +48,7 @@ class Outlook:
         with ThreadPoolExecutor() as pool:
             estimating = pool.submit(term_estimate, snapshot)
             learning = snapshot.learning
-            sample = learning.cache.get(sample_matcher, learning.plain_matcher, tuning.ROUND_TOKENS)
+            sample = learning.cache.get(sample_matcher, learning.plain_matcher)
             self.ruled = rule_spans_within(learning, snapshot.settings, sample)
             self._estimate = estimating.result()
         self._sure = self.ruled.found[~self.ruled.found.is_guess]
@@ -94,9 +94,11 @@ class Outlook:
             gain=float(weight @ (chance - tuning.WORTHWHILE_PRECISION)),
         )
 
-    def candidates(self, each: int, *, with_duplicates: bool = False) -> dict[str, dict[Pattern, Prospect]]:
+    def candidates(
+        self, each: int, plan: tuning.SearchPlan, *, with_duplicates: bool = False
+    ) -> dict[str, dict[Pattern, Prospect]]:
         """For each label, up to so many that add different spans. None is like a rejected one."""
-        search = pattern_search(self._snapshot, self.ruled, self._weight, self.chance, tuning.ROUND_SEARCH)
+        search = pattern_search(self._snapshot, self.ruled, self._weight, self.chance, plan)
         weight, found = search.weight, dict[str, dict[Pattern, Prospect]]()
         for number, label in enumerate(self._labels):
             search.weight = weight * ~self._is_rejected(search.table.spans, label)

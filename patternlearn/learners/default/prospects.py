@@ -51,11 +51,12 @@ def pattern_search(
     return Search(table, weight[row[is_drawn]] / rate[is_drawn], chance[row[is_drawn]], plan, vectors)
 
 
-def sample_matcher(matcher: Matcher, most_tokens: int) -> Matcher:
+def sample_matcher(matcher: Matcher) -> Matcher:
     """One that reads every second, third or later sentence of a large corpus."""
     corpus = matcher.corpus
-    stride = len(corpus) // most_tokens + 1
-    return matcher if stride == 1 else matcher.within(corpus.sentence % stride == 0)
+    if len(corpus) <= tuning.SEARCHED_WHOLE_TOKENS:
+        return matcher
+    return matcher.within(corpus.sentence % (len(corpus) // tuning.SAMPLE_TOKENS) == 0)
 
 
 def _spans_of(target: Target, matcher: Matcher) -> Spans:

@@ -20,6 +20,7 @@ from patternlearn.learners.patterns.cards import pattern_cards
 from patternlearn.learners.patterns.scores import score_extractions, tally_matches
 from patternlearn.patterns.items import Item, Proposal
 from patternlearn.patterns.language import Pattern, element
+from patternlearn.patterns.rules import Rules
 from patternlearn.snapshot import Snapshot
 
 _NOTHING_TO_ADD = "No new pattern is likely to add right spans. Accept more terms, or lower min_pattern_precision."
@@ -50,11 +51,11 @@ class _Offer(NamedTuple):
 
 
 def score_candidates(
-    snapshot: Snapshot, outlook: Outlook, each: int, *, with_duplicates: bool = False
+    snapshot: Snapshot, outlook: Outlook, each: int, plan: tuning.SearchPlan, *, with_duplicates: bool = False
 ) -> dict[str, tuple[ListedPatterns, ScoredPatterns]]:
     """With their duplicates, and with those that are decided, they are all that Compare ranks."""
     rules, aligned, scored = snapshot.rules, aligned_contexts(snapshot), {}
-    for label, mined in outlook.candidates(each, with_duplicates=with_duplicates).items():
+    for label, mined in outlook.candidates(each, plan, with_duplicates=with_duplicates).items():
         given = {
             replace(context, target=(element("layer", "phrase"),)): Prospect(len(context.elements))
             for context in aligned.get(label, [])
@@ -69,13 +70,16 @@ def score_candidates(
 
 
 def propose(snapshot: Snapshot, thresholds: Mapping[str, float], *, attended: bool, with_evidence: bool) -> Proposal:
+    if not attended and _has_enough_guesses(snapshot.rules):
+        return Proposal(thresholds=dict(thresholds))
     settings, outlook = snapshot.settings, Outlook(snapshot)
     total = _cards_wanted(snapshot) if attended else len(snapshot.rules.labels)
     each = min(total, settings.patterns_per_round)
     with ThreadPoolExecutor() as pool:
         # The cards will need these spans of the whole text. They are cached, so another core can find them now.
         preparing = pool.submit(rule_spans, snapshot.learning, settings) if attended else None
-        scored = score_candidates(snapshot, outlook, tuning.CANDIDATES_A_CARD * each + tuning.SPARE_CANDIDATES)
+        plan = tuning.ROUND_SEARCH if attended else tuning.UNATTENDED_SEARCH
+        scored = score_candidates(snapshot, outlook, tuning.CANDIDATES_A_CARD * each + tuning.SPARE_CANDIDATES, plan)
         if preparing:
             preparing.result()
     offers, decayed, notes = [], {}, {}
@@ -105,6 +109,13 @@ def _items(snapshot: Snapshot, label: str, offers: list[_Offer], *, attended: bo
         replace(item, evidence=item.evidence | {"precision": round(precision, 4)})
         for item, precision in zip(items, precisions, strict=True)
     ]
+
+
+def _has_enough_guesses(rules: Rules) -> bool:
+    """Guessed patterns keep pace with guessed terms. Until there are more of those, a search would find little new."""
+    patterns = sum(known.is_guess and not known.is_from_weights for known in rules.patterns.values())
+    terms = sum(term.is_guess for term in rules.terms.values())
+    return patterns >= len(rules.labels) + terms / tuning.GUESSED_TERMS_A_PATTERN
 
 
 def _cards_wanted(snapshot: Snapshot) -> int:

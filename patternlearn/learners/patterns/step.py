@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from patternlearn import tuning
 from patternlearn.learners.counting.scoring import ScoredPatterns
 from patternlearn.learners.default.outlook import Outlook
 from patternlearn.learners.patterns import by_context, general
@@ -24,4 +25,5 @@ def score_candidates(snapshot: Snapshot) -> Mapping[str, tuple[Candidates, Score
     """All of each label's candidate patterns."""
     if snapshot.settings.term_finder == "patterns":
         return by_context.score_candidates(snapshot)
-    return general.score_candidates(snapshot, Outlook(snapshot), _DIFFERING_CANDIDATES, with_duplicates=True)
+    outlook = Outlook(snapshot)
+    return general.score_candidates(snapshot, outlook, _DIFFERING_CANDIDATES, tuning.ROUND_SEARCH, with_duplicates=True)
