@@ -39,7 +39,7 @@ def download(page, name):
 
 
 def card(page):
-    return page.locator(".card header h3")
+    return page.locator(".card header h3 .exact")
 
 
 def saved(page):

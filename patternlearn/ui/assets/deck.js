@@ -263,7 +263,7 @@ class Deck {
       el("span", "muted", question),
       tinted(el("span", "label", card.label), this.colour(card)),
       el("span", "verdict", VERDICTS[verdict] ?? ""),
-      el("h3", "", isPattern ? el("span", "wording", card.wording) : (this.trimmed(card) ?? card.text), isPattern && el("code", "", card.text)),
+      el("h3", "", el("span", "wording", card.wording), el(isPattern ? "code" : "span", "exact", this.trimmed(card) ?? card.text)),
     );
     const sentences = card.sentences.map(([before, span, after, status]) =>
       el("p", "", before, el("mark", `status ${status}`, span), after),
