@@ -224,8 +224,10 @@ WORTHWHILE_PRECISION, LEAST_GAIN = 0.6, -1.5
 """A pattern gains by how far its new spans beat this precision. One that loses more than so many is not offered."""
 MEASURE_POWER, GAIN_POWER, PRECISION_POWER = 0.5, 0.35, 5
 """A pattern's merit is the product of its rank by the measure, its gain and its precision, to these powers."""
+RECORD_POWER = 2
+"""It also goes by the share of its label's patterns that a person has accepted, to this power."""
 SIMPLICITY = 0.85
-"""What each condition multiplies that by."""
+"""What each condition multiplies a pattern's merit by."""
 SHARE_OF_PATTERN_CARDS = 0.215
 """A round offers enough patterns to bring them to this share of a person's decisions."""
 GUESSED_PATTERN_PRECISION = 0.62

@@ -149,7 +149,7 @@ def naive_matches(corpus, by_label, pattern):
         for start in range(len(forms))
         if reaches(pattern.left[::-1], start, -1, not pattern.strict)
         for end in range(start + 1, len(forms) + 1)
-        if pattern.strict or pattern.target != (Element(),) or forms[start].word not in ("the", '"', ".")
+        if pattern.strict or not pattern.takes_any_word or forms[start].word not in ("the", '"', ".")
         if is_sequence(pattern.target, start, end) and reaches(pattern.right, end, 1, not pattern.strict)
     )
 
@@ -199,7 +199,9 @@ def test_a_pattern_parses_back(pattern):
     assert parse_pattern(str(pattern)) == pattern
 
 
-@given(st.lists(st.sampled_from([*' []<>"&^$:@*+?\\ab|()!/', " ", " [X] ", "{1,2}", "list", "head:"]), max_size=14))
+@given(
+    st.lists(st.sampled_from([*' []<>"&^$:@*+?\\ab|()!/', " ", " [X] ", "{1,2}", "list(", ")", "head:"]), max_size=14)
+)
 def test_any_text_parses_or_gets_our_error(pieces):
     try:
         pattern = parse_pattern("".join(pieces) + " [X]" * (" [X] " not in pieces))

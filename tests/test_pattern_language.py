@@ -35,11 +35,14 @@ def found(text, typed):
         (r"[X /[A-Z]\d{2}/]", "Codes E11, e11 and E110.", ["E11"]),
         ("[X suffix:(mycin|cillin)]", "Ampicillin, neomycin or tea.", ["Ampicillin", "neomycin"]),
         ("(^|,) [X] helps", "Tea helps, rest helps and sleep helps.", ["Tea", "rest"]),
+        ("met [X list(:NNP+)]", "They met Ann Lee and Bob Ray today.", ["Ann Lee", "Bob Ray"]),
+        ("(put me on)|(started on) [X]", "She put me on Paxil. I started on Lyrica.", ["Paxil", "Lyrica"]),
+        ("[X !no] for", 'Take "Paxil" for it. Well, for me.', ["Paxil"]),
         ("[X] (<Drug>)", "Sertraline (Zoloft) and plain aspirin.", ["Sertraline"]),
     ],
 )
 def test_the_language_can_say_it(typed, text, expected):
-    assert found(text, typed) == expected
+    assert found(text, typed) == found(text, str(parse_pattern(typed))) == expected
 
 
 @pytest.mark.parametrize(
@@ -125,6 +128,10 @@ def amounts(text, layer, pipeline=TAGGED):
         ("2-3", 2, 3),
         ("1/2 to 1", 0.5, 1),
         ("2-3 million", 2e6, 3e6),
+        ("two to three hundred", 200, 300),
+        ("fifty to two hundred", 50, 200),
+        ("10 000", 10_000, None),
+        ("three quarters", 0.75, None),
         ("two", 2, None),
         ("twenty-five", 25, None),
         ("one and a half", 1.5, None),
@@ -153,6 +160,7 @@ def test_units_may_cling_or_come_first():
 def test_what_only_looks_like_one_number_is_not():
     found = amounts("IL-2 fell from 40 to 20\n3 cups. The one I like.", "number")
     assert [(text, unit) for text, *_, unit in found] == [("40", ""), ("20", ""), ("3", "cups")]
+    assert [value for _, value, *_ in amounts("In 2019 1/2 of us took 5mg-10mg.", "number")] == [2019, 0.5, 5, 10]
     assert amounts("1,250 kg und 1.250 kg", "number", "blank:de") == [
         ("1,250", 1.25, None, "kg"),
         ("1.250", 1250, None, "kg"),

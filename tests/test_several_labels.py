@@ -35,7 +35,7 @@ def test_a_persons_patterns_choose_and_the_first_label_is_left_where_none_does(p
     assert labels_of(project) == CHOSEN
     spans = [spans[-1] for _, spans in project.extract()]
     assert [span.rule for span in spans] == ["pattern: gave me [X]", "pattern: take <Drug> for [X]", "term: depression"]
-    assert spans[2].confidence == 0.5
+    assert min(span.confidence for span in spans) == spans[2].confidence == 0.5
     assert project.pattern("Condition", "for [X]").evidence["positive"] == [("depression", 1)]
 
 

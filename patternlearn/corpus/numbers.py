@@ -15,25 +15,31 @@ from patternlearn.language.tokenizer import Gap
 from patternlearn.language.units import Tie
 
 # The grammar reads two characters a token: what stands before it (_ nothing, ~ a space, # a break), and its kind.
-# d: digits. D: digits with a point. v: ¾. o: one to nineteen. t: twenty to ninety. m: hundred, million.
-# h: half. w: another number word. 2: to. &: and. a: a. x: any other word. Marks are themselves.
+# d: up to three digits. 0: three that begin with 0. D: more, or with a point. v: ¾. o: one to nineteen. t: twenty to
+# ninety. m: hundred, million. h: half. f: thirds. w: another number word. 2: to. &: and. a: a. u: a unit. x: any other
+# word. Marks are themselves.
 _ENGLISH_KINDS = (
     dict.fromkeys(written.ONES, "o")
     | dict.fromkeys(written.TENS, "t")
     | dict.fromkeys(written.MULTIPLIERS, "m")
+    | dict.fromkeys(written.PARTS, "f")
     | {"half": "h", "to": "2", "and": "&", "a": "a"}
 )
 _KINDS_OF_MARKS = {"-": "-", "/": "/", "⁄": "/", ":": ":", ".": "."}
+_GROUP_DIGITS = 3
 _BELOW_A_HUNDRED = "(?:t(?:(?:_-_|~)o)?|o)"
 _ONE_NUMBER = rf"""(?:
       d (?:~|_-_) (?:d_/_d(?!_/)|v)                                 # 2 1/2
-    | [dD] (?:_[/:]_[dD])+                                          # 1/4, 3:30
-    | (?:[dD] | (?<!_)\._d | {_BELOW_A_HUNDRED} | m) (?:~m (?:(?:~&)?~{_BELOW_A_HUNDRED})?)* (?:~&~a~h | (?:_-_|~)h)?
+    | [d0D] (?:_[/:]_[d0D])+                                        # 1/4, 3:30
+    | d (?:~0)+ | o (?:~|_-_) f                                     # 10 000, two thirds
+    | (?:[d0D] | (?<!_)\._[d0D] | {_BELOW_A_HUNDRED} | m)           # 2, .5, twenty-five
+      (?:~m (?:(?:~&)?~{_BELOW_A_HUNDRED})?)*                       # ... hundred and ten
+      (?:~&~a~h | (?:_-_|~)h)?                                      # ... and a half
     | [vh] | w(?:~w)*
 )"""
 _NUMBER = re.compile(
-    rf"""(?=[-.dDvotmhw]) (?<!x_-_)                                 # not the 2 of IL-2
-    (?: (?<=[^dDv]~) -_ )?                                          # a minus sign
+    rf"""(?=[-.d0Dvotmhw]) (?<!x_-_)                                 # not the 2 of IL-2
+    (?: (?<=[^d0Dv]~) -_ )?                                          # a minus sign
     (?P<low> {_ONE_NUMBER} ) (?: (?:_-_{_ONE_NUMBER})+ | (?P<link> [_~]-[_~] | ~2~ ) (?P<high> {_ONE_NUMBER} ) )?""",
     re.VERBOSE,
 )
@@ -48,17 +54,21 @@ class Amount(NamedTuple):
 def _kind(form: Form, language: str) -> str:
     spelling = unescaped(form.spelling)
     if written.FIGURE.fullmatch(spelling):
-        return "d" if spelling.isdecimal() else "D" if spelling[-1].isdecimal() else "v"
+        if not spelling.isdecimal() or len(spelling) > _GROUP_DIGITS:
+            return "D" if spelling[-1].isdecimal() else "v"
+        return "0" if len(spelling) == _GROUP_DIGITS and spelling[0] == "0" else "d"
     is_pronoun = form.word == "one" and form.tag and form.pos != "num"
     if language == "en" and form.word in _ENGLISH_KINDS and not is_pronoun:
         return _ENGLISH_KINDS[form.word]
     if language != "en" and form.pos == "num" and form.word.isalpha():
         return "w"
+    if form.word in written.units(language) and form.word.isalpha():
+        return "u"
     return _KINDS_OF_MARKS.get(form.word, "x" if form.word[0].isalnum() else ",")
 
 
 def may_be_a_number(form: Form, language: str) -> bool:
-    return _kind(form, language) in "dDvotmhw"
+    return _kind(form, language) in "d0Dvotmhw"
 
 
 def numbers(corpus: Corpus) -> Spans:

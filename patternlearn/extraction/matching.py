@@ -1,6 +1,5 @@
 """What the terms, the patterns and the priors claim in one corpus."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -106,7 +105,8 @@ class Matching:
         """The terms, where an ambiguous one has the label of the surest of a person's patterns that matches it."""
         is_on_one = self.ambiguous.rows_of(matched.spans) >= 0
         choosing = matched[(matched.standing == Standing.PATTERN) & is_on_one].longest()
-        chosen = replace(choosing, standing=np.full(len(choosing), Standing.TERM, np.int8))
+        # A pattern's word for a label makes it at least as likely as the others together.
+        chosen = Claims.of(choosing.spans, choosing.label, choosing.confidence.clip(0.5), choosing.rule, Standing.TERM)
         return Claims.join(terms[chosen.spans.rows_of(terms.spans) < 0], chosen) if len(chosen) else terms
 
     def prior_claims(self, learned: Learned) -> Claims:

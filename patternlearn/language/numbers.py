@@ -13,6 +13,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 ONES = {word: value for value, word in enumerate(_UP_TO_NINETEEN.split())}
 TENS = {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
 MULTIPLIERS = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+PARTS = {"third": 3, "thirds": 3, "quarter": 4, "quarters": 4}
 _NUMBER_WORDS = (*ONES, *TENS, *MULTIPLIERS, "half")
 
 _SYMBOLS = """mg mgs mcg μg ug ng g gm gr kg ml cl dl l cc iu mmol meq oz lb lbs mm cm m km ft yd mi sec min mins h hr
@@ -58,7 +59,7 @@ def read_number(text: str, language: str) -> Value | None:
         low, high = _single(text[: mark.start()], language), _single(text[mark.end() :], language)
         if low is not None and high is not None and low < high:
             # In `2-3 million`, both ends are millions.
-            scale = MULTIPLIERS.get(text.split()[-1], 1) if text[mark.start() - 1].isdigit() else 1
+            scale = MULTIPLIERS.get(text.split()[-1], 1)
             return Value(low * scale if low * scale < high else low, high)
     return None
 
@@ -82,8 +83,8 @@ def _single(text: str, language: str) -> float | None:
         return value and -value
     if mixed := _MIXED.fullmatch(text):
         return _mixed_number(mixed)
-    if re.fullmatch(r"[\d.,]+", text):
-        return _figure(text, language)
+    if re.fullmatch(r"[\d.,]+|\d{1,3}(?: 0\d\d)+", text):
+        return _figure(text.replace(" ", ""), language)
     return _in_words(text) if language == "en" else None
 
 
@@ -120,6 +121,8 @@ def _in_words(text: str) -> float | None:
             group = (group or 1) * MULTIPLIERS[word]
         elif word in MULTIPLIERS:
             total, group = total + (group or 1) * MULTIPLIERS[word], 0
+        elif word in PARTS and previous in ONES:
+            group /= PARTS[word]
         elif word == "half":
             group = 0.5 if previous == "one" else group + 0.5
         elif word not in ("and", "a") or not previous:

@@ -104,7 +104,8 @@ class Element(NamedTuple):
 
     def _text(self, *, is_in_group: bool) -> str:
         if self.repeat == LIST:
-            return f"list({self.once._text(is_in_group=True)})"
+            member = self.once._text(is_in_group=True)
+            return f"list{member}" if self.is_a_group and member.startswith("(") else f"list({member})"
         needs_brackets = is_in_group or self.repeat != ONCE or not self.is_a_group
         parts = [*map(str, self.constraints), *(_group_text(group, needs_brackets) for group in self.groups)]
         parts += [f"!{excluded._negated_text()}" for excluded in self.exclusions]
@@ -188,8 +189,12 @@ def element(kind: Kind, value: str) -> Element:
 
 
 def any_of(options: Iterable[Element]) -> Element:
-    group = tuple((option,) for option in options)
-    return group[0][0] if len(group) == 1 else Element(groups=(group,))
+    """Alternatives among alternatives become one group."""
+    first, *others = options
+    if not others:
+        return first
+    groups = (part.groups[0] if part.is_a_group and part.repeat == ONCE else ((part,),) for part in (first, *others))
+    return Element(groups=(tuple(option for group in groups for option in group),))
 
 
 def all_of(parts: Iterable[Element]) -> Element:
@@ -232,6 +237,11 @@ class Pattern:
     @property
     def elements(self) -> tuple[Element, ...]:
         return (*self.left, *self.target, *self.right)
+
+    @property
+    def takes_any_word(self) -> bool:
+        """Whether its target is one token of which it says at most what that is not."""
+        return len(self.target) == 1 and self.target[0]._replace(exclusions=()) == Element()
 
     @cached_property
     def builds_on_labels(self) -> bool:

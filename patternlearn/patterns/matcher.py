@@ -80,7 +80,7 @@ class Matcher:
         for side, context in sides.items():
             spans = spans[self.leads_on(context, spans.start if side == LEFT else spans.end, side, skips=skips)]
         spans = spans.distinct()
-        if skips and pattern.target == (Element(),):
+        if skips and pattern.takes_any_word:
             spans = spans[self.corpus.is_word[spans.start] & ~self.corpus.is_skipped[spans.start]]
         return spans[self.corpus.keeps_units_whole(spans)]
 

@@ -51,8 +51,8 @@ _CONSTRAINT = re.compile(
     rf"{_QUOTED}|{_LABEL}|{_REGEX}|@(?P<layer>{_BARE})|:(?!\s)(?P<pos>{_BARE})|(?P<lemma>{_BARE}|[()])", re.DOTALL
 )
 _MARK = re.compile(rf"{_QUOTED}|{_LABEL}|{_REGEX}|\\.|(?P<mark>[()|\[\]])", re.DOTALL)
-_BEFORE_A_GROUP = re.compile(r"(?:(?<!\\)[&:]|(?<![^\s(|&])(?:!|list))\Z")
-_AFTER_A_GROUP = re.compile(r"[?+&]|\{[\d,]")
+_BEFORE_A_GROUP = re.compile(r"(?:(?<!\\)[&:|]|(?<![^\s(|&])(?:!|list))\Z")
+_AFTER_A_GROUP = re.compile(r"[?+&|]|\{[\d,]")
 
 
 class PatternError(InputError):

@@ -72,7 +72,7 @@ def _blank(part: Element) -> str:
     for kind, value in part._replace(exclusions=()).all_constraints():
         if not (kind == "layer" and value in _PLAIN_LAYERS):
             said.setdefault(kind, []).append(value)
-    for kind, form in _FORMS.items():
-        if values := said.get(kind):
+    for name, form in _FORMS.items():
+        if values := said.get(name):
             return form.format("/".join(values[:_ALTERNATIVES_NAMED]) + "/…" * (len(values) > _ALTERNATIVES_NAMED))
     return BLANK

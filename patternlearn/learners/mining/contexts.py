@@ -51,7 +51,7 @@ class ContextReader:
             unit, edges = self._unit_at(edges, side, is_open)
             is_word = is_open & (unit == SILENT)
             units.append(Column(place, Says.MEMBER, [unit], len(self._units), list(self._units).__getitem__))
-            words.append(trait_column(place, Says.WORD, traits.lemma, corpus, token, is_word))
+            words.append(trait_column(place, Says.WORD, traits.lemma, corpus, token, is_word & ~self._is_name(token)))
             if distance <= _FARTHEST_SHAPE:
                 yield trait_column(place, Says.LOOK, traits.shape, corpus, token, is_word)
             if distance == 1:
@@ -80,6 +80,11 @@ class ContextReader:
             rows = np.flatnonzero(is_open & (found >= 0))
             unit[rows], beyond[rows] = number, far[found[rows]]
         return unit, beyond
+
+    def _is_name(self, tokens: Ints) -> Bools:
+        """A rare word or a place is likely a term that is not yet known, and would make a context by accident."""
+        words = Spans(tokens.clip(0), tokens.clip(0) + 1)
+        return (self._layers["rare"].rows_of(words) >= 0) | (self._layers["place"].rows_of(words) >= 0)
 
     def _is_content(self, word: Column) -> Bools:
         return np.asarray(~self._corpus.is_stop.take(word.tokens[0], mode="clip") & (word.values[0] != SILENT))

@@ -135,7 +135,7 @@ def _offers(
 ) -> list[_Offer]:
     """Best first. Measures differ in scale, so a pattern's rank among the candidates stands for its score."""
     settings, offers = snapshot.settings, []
-    scores = scored.scores(snapshot.measures[settings.measure])
+    scores, record = scored.scores(snapshot.measures[settings.measure]), _record(snapshot.rules, label)
     for row, score in enumerate(scores.tolist()):
         pattern, prospect = listed.patterns[scored.rows[row]], listed.prospects[scored.rows[row]]
         worth = outlook.worth(label, pattern, prospect.odds)
@@ -145,10 +145,18 @@ def _offers(
                 float(np.mean(scores <= score)) ** tuning.MEASURE_POWER
                 * (worth.gain - tuning.LEAST_GAIN) ** tuning.GAIN_POWER
                 * worth.new_precision**tuning.PRECISION_POWER
+                * record
                 * tuning.SIMPLICITY**prospect.complexity
             )
             offers.append(_Offer(merit, label, score, pattern, worth))
     return sorted(offers, key=lambda offer: -offer.merit)
+
+
+def _record(rules: Rules, label: str) -> float:
+    """A label whose patterns a person keeps rejecting gets fewer cards. It starts as if half had been accepted."""
+    accepted = sum(not known.is_guess for known in rules.patterns_of(label))
+    rejected = sum(name == label for name, _ in rules.rejected_patterns)
+    return float(((accepted + 1) / (accepted + rejected + 2)) ** tuning.RECORD_POWER)
 
 
 def _differing(offers: list[_Offer], most: int) -> list[_Offer]:
