@@ -268,8 +268,10 @@ FIRST_TERMS = 100
 """Until a label has so many terms, its scores are too timid to stop on, or to withdraw a guess on."""
 GUESS_THRESHOLD = 0.45
 """The score that a guess needs from then on."""
-GUESSES_AT_FIRST_THRESHOLD, THRESHOLD_RISE = 400, 0.15
+GUESSES_AT_FIRST_THRESHOLD, THRESHOLD_RISE = 400, 0.1
 """Beyond so many guesses of a label, each doubling of them adds so much to that."""
+SURE_TERM_AS_GUESSES = 4
+"""A person's term lends more, and counts as so many guesses there."""
 LEAST_GROWTH = 0.03
 """A run ends when the terms that pass their thresholds number less than this share of the guesses so far."""
 WITHDRAWN_BELOW = 0.1

@@ -124,11 +124,12 @@ DOSES = [
 ]
 
 
-def test_seeds_with_a_unit_teach_the_form_and_not_the_words(tmp_path):
-    project = Project.create(tmp_path / "p", DOSES, [("Dose", "20 mg"), ("Dose", "10 mg")], settings=NO_ENCODER)
+@pytest.mark.parametrize("second", ["10 mg", "400 mg"])
+def test_seeds_with_a_unit_teach_the_form_and_not_the_words(tmp_path, second):
+    project = Project.create(tmp_path / "p", DOSES, [("Dose", "20 mg"), ("Dose", second)], settings=NO_ENCODER)
     assert project.queue()[0].text == "[X @number mg]"
     project.learn()
-    assert [term.text for term in project.terms()] == ["20 mg", "10 mg"]
+    assert [term.text for term in project.terms()] == ["20 mg", second]
     ((_, spans),) = project.extract(["Take ¾ mg, 35mg or 3 kg. No mg at all."])
     assert [(span.value, span.unit) for span in spans] == [(0.75, "mg"), (35, "mg")]
 

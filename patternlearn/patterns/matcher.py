@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import replace
 from functools import lru_cache
 from typing import Self, TypeVar
 
@@ -12,8 +11,8 @@ from patternlearn.arrays import Bools, Ints, Postings, ints, run_starts
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.layers import Layers
 from patternlearn.corpus.spans import Spans, runs
-from patternlearn.language.words import conjunctions
-from patternlearn.patterns.language import LIST, ONCE, OPTIONAL, RUN, Element, Pattern, Repeat, any_of, element
+from patternlearn.patterns.language import LIST, ONCE, RUN, Element, Pattern, element
+from patternlearn.patterns.lists import with_list_as_context, written_out
 from patternlearn.patterns.occurrences import (
     LEFT,
     RIGHT,
@@ -139,7 +138,7 @@ class Matcher:
         if _is_looked_up(part) or part.is_edge:
             return self._step_once(part, places, direction, skips)
         if part.repeat == LIST:
-            return self._walk(_written_out(part, self.corpus.language)[::direction], places, direction, skips)
+            return self._walk(written_out(part, self.corpus.language)[::direction], places, direction, skips)
         if part.repeat == ONCE:
             return _joined([self._walk(option[::direction], places, direction, skips) for option in part.groups[0]])
         reached = [(np.arange(len(places)), places)]
@@ -192,7 +191,7 @@ class Matcher:
         if part.repeat == RUN:
             return SpanSet(runs(fitting_forms(corpus, part.once)[corpus.form], corpus.breaks))
         if part.repeat != ONCE:
-            return SpanSet(self._around(_written_out(part, corpus.language), 0).distinct())
+            return SpanSet(self._around(written_out(part, corpus.language), 0).distinct())
         if key := several_words(part, corpus.language):
             return SpanSet(phrase_spans(corpus, part, key))
         if part.is_one_token and not any(several_words(inner, corpus.language) for inner in _nested(part)):
@@ -276,30 +275,3 @@ def _joined(parts: Sequence[Steps]) -> Steps:
     pairs = np.sort(np.concatenate([origins.astype(np.int64) << 32 | places for origins, places in parts]))
     pairs = pairs[run_starts(pairs)]
     return pairs >> 32, pairs & 0xFFFFFFFF
-
-
-def _separator(language: str) -> Element:
-    comma, conjunction = element("word", ","), any_of(element("word", word) for word in conjunctions(language))
-    return Element(groups=(((comma,), (comma._replace(repeat=OPTIONAL), conjunction)),))
-
-
-def _several(*sequence: Element) -> Element:
-    return Element(repeat=Repeat(0, LIST.most - 1), groups=((sequence,),))
-
-
-def _written_out(part: Element, language: str) -> tuple[Element, ...]:
-    """A list or a repeat as its first member, and then the rest."""
-    if part.repeat == LIST:
-        return part.once, _several(_separator(language), part.once)
-    least, most, _ = part.repeat
-    return part.once, part._replace(repeat=Repeat(least - 1, most - 1))
-
-
-def with_list_as_context(pattern: Pattern, language: str) -> Pattern:
-    """A target that is a list stands for each of its members, with the other members as context."""
-    match pattern.target:
-        case [members] if members.repeat == LIST:
-            member, separator = members.once, _separator(language)
-            left, right = (*pattern.left, _several(member, separator)), (_several(separator, member), *pattern.right)
-            return replace(pattern, left=left, target=(member,), right=right)
-    return pattern

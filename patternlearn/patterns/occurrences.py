@@ -19,6 +19,8 @@ from patternlearn.patterns.language import Constraint, Element
 LEFT, RIGHT = -1, 1
 REGEX_SECONDS = 2.0
 """For all the distinct words of a corpus together."""
+_PLACES_FOR_A_TABLE = 20_000
+"""A table of edges is as long as the corpus, so one for every small set would fill the memory."""
 
 
 class TokenSet:
@@ -73,7 +75,8 @@ class SpanSet:
         return is_edge
 
     def step(self, places: Ints, direction: int) -> tuple[Ints, Ints]:
-        likely = np.flatnonzero(self._is_edge.take(places, mode="clip"))
+        is_worth_a_table = max(self.size, len(places)) >= _PLACES_FOR_A_TABLE
+        likely = np.flatnonzero(self._is_edge.take(places, mode="clip")) if is_worth_a_table else np.arange(len(places))
         near, far = (
             (self._spans.start, self._spans.end) if direction == RIGHT else (self._by_end.end, self._by_end.start)
         )

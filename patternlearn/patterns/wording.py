@@ -8,7 +8,8 @@ import numpy as np
 from patternlearn.arrays import Ints, run_starts
 from patternlearn.corpus.spans import Spans
 from patternlearn.patterns.language import LIST, Element, Pattern
-from patternlearn.patterns.matcher import Matcher, with_list_as_context
+from patternlearn.patterns.lists import with_list_as_context
+from patternlearn.patterns.matcher import Matcher
 from patternlearn.patterns.occurrences import LEFT, RIGHT
 
 BLANK = "___"

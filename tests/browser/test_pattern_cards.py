@@ -10,7 +10,9 @@ def test_a_card_reads_as_spoken_says_what_it_adds_and_leads_to_its_alignment(for
     page.locator(".row", has_text="put me on ___").click()
     expect(card(page)).to_have_text(item.text)
     adds = item.evidence["adds"]
-    expect(page.locator(".adds")).to_have_text(f"{adds['spans']} new spans, with {adds['terms']} new terms")
+    expect(page.locator(".adds")).to_have_text(
+        f"{adds['spans']} spans that your rules lack, with {adds['terms']} new terms"
+    )
     expect(page.locator(f"[data-explains={item.id}]")).to_be_visible()
     page.get_by_role("link", name="See two of its matches aligned").click()
     expect(page.locator("code.pattern").first).to_contain_text('"put" "me" "on" [X')

@@ -25,6 +25,7 @@ class Prospect(NamedTuple):
 
     complexity: float = 0
     odds: float = 1
+    is_a_number_form: bool = False
 
 
 class Worth(NamedTuple):
@@ -112,7 +113,9 @@ class Outlook:
                 others += pool if with_duplicates else []
                 if len(chosen) == each and not with_duplicates:
                     break
-            found[label] = {form.pattern: Prospect() for form in self._forms if form.label == label}
+            found[label] = {
+                form.pattern: Prospect(is_a_number_form=True) for form in self._forms if form.label == label
+            }
             for candidate in chosen + others:
                 pattern = search.table.pattern(candidate.target, candidate.conditions)
                 found[label].setdefault(pattern, Prospect(candidate.complexity, search.odds(candidate)))

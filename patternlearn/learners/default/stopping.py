@@ -30,8 +30,8 @@ def guess_threshold(snapshot: Snapshot, label: str) -> float:
     terms = _main_terms(snapshot, label)
     if len(terms) < tuning.FIRST_TERMS:
         return snapshot.settings.term_threshold
-    guesses = np.count_nonzero(~term_estimate(snapshot).known.is_sure[terms])
-    doublings = math.log2(max(guesses / tuning.GUESSES_AT_FIRST_THRESHOLD, 1))
+    size = np.where(term_estimate(snapshot).known.is_sure[terms], tuning.SURE_TERM_AS_GUESSES, 1).sum()
+    doublings = math.log2(max(size / tuning.GUESSES_AT_FIRST_THRESHOLD, 1))
     return max(snapshot.settings.term_threshold, tuning.GUESS_THRESHOLD + tuning.THRESHOLD_RISE * doublings)
 
 

@@ -14,6 +14,7 @@ from patternlearn.corpus.spans import Spans
 from patternlearn.extraction.chaining import rule_spans
 from patternlearn.learners.counting.extractions import POSITIVE
 from patternlearn.learners.counting.scoring import ScoredPatterns
+from patternlearn.learners.default.number_forms import number_forms
 from patternlearn.learners.default.outlook import Outlook, Prospect, Worth
 from patternlearn.learners.patterns.by_context import aligned_contexts, why_too_few_terms
 from patternlearn.learners.patterns.cards import pattern_cards
@@ -61,16 +62,18 @@ def score_candidates(
             for context in aligned.get(label, [])
         }
         decided = {pattern for name, pattern in [*rules.patterns, *rules.rejected_patterns] if name == label}
-        kept = {pattern: each for pattern, each in (mined | given).items() if with_duplicates or pattern not in decided}
+        found = mined | given
+        kept = {pattern: found[pattern] for pattern in found if with_duplicates or pattern not in decided}
         slots, extractions = tally_matches(snapshot, outlook.ruled.match, label, list(kept))
         eligible = extractions.sizes(POSITIVE) >= snapshot.settings.min_positives
+        eligible |= np.array([prospect.is_a_number_form for prospect in kept.values()], bool)
         listed = ListedPatterns(list(kept), list(kept.values()))
         scored[label] = listed, score_extractions(snapshot, label, slots, extractions, eligible)
     return scored
 
 
 def propose(snapshot: Snapshot, thresholds: Mapping[str, float], *, attended: bool, with_evidence: bool) -> Proposal:
-    if not attended and _has_enough_guesses(snapshot.rules):
+    if not attended and _has_enough_guesses(snapshot):
         return Proposal(thresholds=dict(thresholds))
     settings, outlook = snapshot.settings, Outlook(snapshot)
     total = _cards_wanted(snapshot) if attended else len(snapshot.rules.labels)
@@ -111,8 +114,15 @@ def _items(snapshot: Snapshot, label: str, offers: list[_Offer], *, attended: bo
     ]
 
 
-def _has_enough_guesses(rules: Rules) -> bool:
+def _has_enough_guesses(snapshot: Snapshot) -> bool:
     """Guessed patterns keep pace with guessed terms. Until there are more of those, a search would find little new."""
+    rules = snapshot.rules
+    if (
+        {(form.label, form.pattern) for form in number_forms(snapshot)}
+        - rules.patterns.keys()
+        - rules.rejected_patterns
+    ):
+        return False
     patterns = sum(known.is_guess and not known.is_from_weights for known in rules.patterns.values())
     terms = sum(term.is_guess for term in rules.terms.values())
     return patterns >= len(rules.labels) + terms / tuning.GUESSED_TERMS_A_PATTERN
@@ -139,6 +149,8 @@ def _offers(
     for row, score in enumerate(scores.tolist()):
         pattern, prospect = listed.patterns[scored.rows[row]], listed.prospects[scored.rows[row]]
         worth = outlook.worth(label, pattern, prospect.odds)
+        # The seeds vouch for their form, even if few of them occur.
+        score = max(score, settings.pattern_threshold) if prospect.is_a_number_form else score
         is_good = worth.precision >= settings.min_pattern_precision and score >= settings.lowest_threshold
         if is_good and worth.adds_spans and worth.gain > tuning.LEAST_GAIN:
             merit = (

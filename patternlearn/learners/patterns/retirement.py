@@ -1,6 +1,7 @@
 """Accepted patterns that have turned out wrong, or that no longer add anything."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from patternlearn import tuning
@@ -20,8 +21,10 @@ class Retirement(NamedTuple):
 
 
 def retirements(snapshot: Snapshot) -> list[Retirement]:
-    """Patterns from the weights are left out, since generalising replaces them. Only a person's answers judge."""
-    snapshot = snapshot.with_rules(snapshot.rules.without_patterns_from_weights().without_guessed_terms())
+    """Only a person's answers judge. Generalising and inducing replace their own guesses, so those are left out."""
+    rules = snapshot.rules.without_patterns_from_weights().without_guessed_terms()
+    kept = {key: known for key, known in rules.patterns.items() if not (known.is_guess and known.pattern.strict)}
+    snapshot = snapshot.with_rules(replace(rules, patterns=kept))
     if not snapshot.rules.patterns:
         return []
     ruled, found = rule_spans(snapshot.learning, snapshot.settings), []
@@ -46,13 +49,27 @@ def _idle(ruled: RuleSpans, label: str, patterns: list[AcceptedPattern]) -> Iter
     terms = ruled.matching.labelling.by_label[label]
     # A pattern that finds a term of one passage is likely to find unknown ones in other text.
     terms = terms[~is_of_one_passage(ruled.matching.corpus, terms) & (ruled.matching.ambiguous.rows_of(terms) < 0)]
-    staying = {known: ruled.spans_of(known) for known in patterns}
-    for known in sorted(patterns, key=lambda known: (not known.is_guess, len(staying[known]))):
-        spans = staying[known]
-        others = [staying[other] for other in staying if other != known and (known.is_guess or not other.is_guess)]
-        if (Spans.concatenate([terms, *others]).distinct().rows_of(spans) >= 0).all():
-            del staying[known]
-            if len(spans):
-                yield known, f"Your terms and other patterns find all its spans ({len(spans):,})."
+    matched = {known: ruled.spans_of(known) for known in patterns}
+    every = Spans.concatenate(matched.values()).distinct()
+    rows = {known: every.rows_of(spans) for known, spans in matched.items()}
+    # How many rules find each span. A guess is no stand-in for a person's pattern.
+    finders = (terms.rows_of(every) >= 0).astype(int)
+    for known in patterns:
+        finders[rows[known]] += 1
+    for are_guesses in (True, False):
+        own = sorted((known for known in patterns if known.is_guess == are_guesses), key=lambda k: len(rows[k]))
+        staying = []
+        for known in own:
+            if (finders[rows[known]] > 1).all():
+                finders[rows[known]] -= 1
+                yield known, _why_idle(len(rows[known]))
             else:
-                yield known, "It labels nothing in this text."
+                staying.append(known)
+        for known in staying:
+            finders[rows[known]] -= 1
+
+
+def _why_idle(spans: int) -> str:
+    return (
+        f"Your terms and other patterns find all its spans ({spans:,})." if spans else "It labels nothing in this text."
+    )

@@ -57,8 +57,8 @@ def gains_in_words(evidence: Evidence) -> str:
         return ""
     spans, terms = evidence["adds"]["spans"], evidence["adds"]["terms"]
     if not spans:
-        return "no span here that your rules lack"
-    return f"{spans:,} new span{'s' * (spans != 1)}, with {terms:,} new term{'s' * (terms != 1)}"
+        return "no span that your rules lack"
+    return f"{spans:,} span{'s' * (spans != 1)} that your rules lack, with {terms:,} new term{'s' * (terms != 1)}"
 
 
 def show_extractions(evidence: Evidence, most: int = 40) -> None:
