@@ -206,5 +206,5 @@ def test_the_score_that_a_guess_needs_rises_with_the_guesses(learned, monkeypatc
     snapshot = learned.snapshot()
     guesses = sum(term.is_guess and not term.group for term in learned.terms() if term.label == "Drug")
     assert guess_threshold(snapshot, "Drug") == 0.45
-    monkeypatch.setattr(tuning, "GUESSES_AT_FIRST_THRESHOLD", guesses / 4)
+    monkeypatch.setattr(tuning, "GUESSES_AT_FIRST_THRESHOLD", (guesses + 8 * tuning.SURE_TERM_AS_GUESSES) / 4)
     assert guess_threshold(snapshot, "Drug") == pytest.approx(0.65)

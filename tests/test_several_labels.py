@@ -70,3 +70,9 @@ def test_a_correction_moves_a_term_and_a_wrong_boundary_takes_both_labels(projec
     assert given(project) == ["SideEffect", "Drug"]
     project.decide([Decision(project.term("Drug", "depression"), "wrong-boundary")])
     assert given(project) == labels_of(project) == []
+
+
+def test_an_imported_file_overrules_a_terms_labels(project, tmp_path):
+    Project.create(tmp_path / "other", TEXTS, [("Condition", "depression")]).export(tmp_path / "rules.txt", "rules")
+    project.import_rules(tmp_path / "rules.txt")
+    assert given(project) == ["Condition"]

@@ -68,11 +68,9 @@ class Draft:
         return all(each.label and not each.is_guess and not each.group for each in (known, term))
 
     def _further_of(self, key: str) -> list[Term]:
-        return (
-            [term for label in self.labels if (term := self.further_terms.get((label, key)))]
-            if self.further_terms
-            else []
-        )
+        if not self.further_terms:
+            return []
+        return [term for label in self.labels if (term := self.further_terms.get((label, key)))]
 
     def _drop_further_labels(self, key: str) -> None:
         for term in self._further_of(key):

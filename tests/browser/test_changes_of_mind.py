@@ -1,13 +1,13 @@
 """Going back on what one did, and clicking twice."""
 
 from playwright.sync_api import expect
-from user import card, choose, click, go, saved
+from user import card, choose, click, go, saved, skip_to_terms
 
 from patternlearn import Project
 
 
 def test_the_last_answer_on_a_card_holds_and_undo_and_redo_say_what_they_do(page, server, forum):
-    forum.advance()
+    skip_to_terms(forum)
     first, second, *others = forum.candidates(forum.steps[-1])
     (other_label,) = set(forum.labels) - {second.label}
     seeds = {term.text for term in forum.terms()}

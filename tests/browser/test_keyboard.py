@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from playwright.sync_api import expect
-from user import card, go, saved
+from user import card, go, saved, skip_to_terms
 
 from patternlearn import Decision
 
@@ -21,7 +21,7 @@ WATCH = """() => {
 def deck(forum):
     """The forum sample, at a step of 200 terms."""
     forum.configure(terms_per_round=100)
-    forum.advance()
+    skip_to_terms(forum)
     assert forum.steps[-1].size == 200
     return forum
 
@@ -116,7 +116,7 @@ def test_two_tabs_and_the_command_line_lose_nothing_and_a_conflict_is_shown(page
 
 
 def test_boundaries_labels_and_more_examples(page, server, forum):
-    forum.advance()
+    skip_to_terms(forum)
     first, second, *_ = forum.candidates(forum.steps[-1])
     open_deck(page, server)
     for key in ("ArrowRight", "ArrowLeft", "Shift+ArrowRight"):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 from test_formats import workbook
-from user import card, choose, click, fill, go, saved, upload
+from user import card, choose, click, fill, go, saved, skip_to_terms, upload
 
 from patternlearn import Project
 
@@ -22,7 +22,7 @@ def idle(page):
 
 def test_keys_reach_the_deck_after_the_menus_and_enter_turns_its_pages(page, server, forum):
     forum.configure(terms_per_round=120)
-    forum.advance()
+    skip_to_terms(forum)
     step = forum.steps[-1]
     page.goto(f"{server.url}/lexicon?project=forum")
     go(page, "Curate")
@@ -174,7 +174,7 @@ def test_a_visitor_sees_their_name_and_can_log_out(page, server):
 def test_a_double_click_decides_one_card_and_judges_one_span(page, server, forum):
     page.goto(f"{server.url}/curate?project=forum")
     expect(card(page)).to_be_visible()
-    page.get_by_role("button", name="Reject").dblclick()
+    page.locator("button.reject").dblclick()
     saved(page)
     assert [answer.verdict for answer in forum.answers()] == ["reject"]
     go(page, "Results")

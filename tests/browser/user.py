@@ -44,3 +44,9 @@ def card(page):
 
 def saved(page):
     expect(page.locator(".saved")).to_have_text("All saved")
+
+
+def skip_to_terms(project):
+    """Past the first round's patterns, which stay undecided."""
+    project.advance()
+    project.advance()

@@ -15,7 +15,7 @@ from patternlearn.learners.counting.tallies import context_index, extracted
 from patternlearn.learners.default.estimate import term_estimate
 from patternlearn.learners.patterns.cards import card
 from patternlearn.learners.patterns.scores import ranked_rows, score_extractions, uses_estimate
-from patternlearn.patterns.items import Item, Proposal
+from patternlearn.patterns.items import Evidence, Item, Proposal
 from patternlearn.patterns.language import Pattern
 from patternlearn.snapshot import Snapshot
 
@@ -30,10 +30,11 @@ def propose(snapshot: Snapshot, thresholds: Mapping[str, float], *, attended: bo
         decayed[label] = settings.decayed(threshold, scores[best[0][0]] if best else None)
         for row, pattern in best:
             if (score := float(scores[row])) >= decayed[label]:
-                if with_evidence:
-                    items.append(card(snapshot, label, pattern, score, row, scored, with_gains=attended))
+                if attended and with_evidence:
+                    items.append(card(snapshot, label, pattern, score, row, scored, with_gains=True))
                 else:
-                    items.append(Item("pattern", label, str(pattern), str(pattern), score))
+                    evidence = scored.evidence(row, settings.measure) if with_evidence else Evidence()
+                    items.append(Item("pattern", label, str(pattern), str(pattern), score, evidence))
         if not best:
             notes[label] = why_too_few_terms(snapshot, label) or _why_no_patterns(snapshot, len(scores))
     return Proposal(items, decayed, notes)

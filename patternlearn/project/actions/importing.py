@@ -61,6 +61,7 @@ def import_rules(space: Workspace, source: Source) -> None:
         writer.record(
             Configured(settings | {"fuzzy": given.fuzzy, "common_words": given.common_words}),
             *(word_list(name, keys) for name, keys in rules.word_lists.items()),
+            *_overruled_labels(writer.state.rules, rules),
             Seeded(seeds, rules.labels, [(row, [key]) for key, row in rules.columns.items()]),
             *(Decided.of(origin, rulings) for origin, rulings in _rulings(rules).items()),
             *_in_their_old_reading(rules),
@@ -72,6 +73,17 @@ def import_rules(space: Workspace, source: Source) -> None:
         for known in rules.patterns.values():
             # Earlier releases let an unknown tag pass, and such a file must still open.
             (names._replace(tags=None) if known.has_old_reading else names).parse(str(known.pattern))
+
+
+def _overruled_labels(own: Rules, given: Rules) -> list[Decided]:
+    """A term that the file has takes the file's labels, and does not add them to those that it had."""
+    rulings = [
+        Ruling(term.item, "reject")
+        for term in own.labelled_terms
+        if not term.is_guess and (theirs := given.terms.get(term.key)) and not theirs.is_guess
+        if not term.group and not given.known(term.item)
+    ]
+    return [Decided.of("person", rulings)] if rulings else []
 
 
 def _rulings(rules: Rules) -> dict[Origin, list[Ruling]]:
