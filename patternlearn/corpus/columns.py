@@ -172,6 +172,10 @@ class Corpus:
         """The same, for when only some tokens' are needed."""
         return Lookup(self.attribute(name).of_form, self.form)
 
+    def word_hashes(self, spans: Spans) -> Ints:
+        """Spans that have the same words get the same number."""
+        return hash_ranges(self.lookup("word"), spans.start, spans.end)
+
     def forms_where(self, test: Callable[[Form], bool]) -> Bools:
         return np.fromiter(map(test, self.forms), bool, len(self.forms))
 
@@ -230,7 +234,7 @@ class Corpus:
     @cached_property
     def is_evidence(self) -> Bools:
         """False for the tokens of a sentence that repeats an earlier one."""
-        keys = hash_ranges(self.lookup("word"), self.sentences.start, self.sentences.end)
+        keys = self.word_hashes(self.sentences)
         first = np.zeros(len(keys), bool)
         first[np.unique(keys, return_index=True)[1]] = True
         return first[self.sentence]

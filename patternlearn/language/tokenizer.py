@@ -73,6 +73,11 @@ def term_key(text: str, language: str) -> str:
     return " ".join([normal_word(spelling, language) for spelling in _TOKEN.findall(unescaped(text))])
 
 
+def reads_as_one_token(word: str, language: str) -> bool:
+    """False for a word such as `½`, which a pattern or a term would read as several."""
+    return word.isalnum() or " " not in term_key(word, language)
+
+
 def token_offsets(text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
     """The tokens that begin in a stretch of a text."""
     end = len(text) if end is None else end

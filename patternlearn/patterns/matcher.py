@@ -1,6 +1,6 @@
 """The one matcher. It starts from a pattern's rarest element and extends all its occurrences together."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import lru_cache
 from typing import Self, TypeVar
@@ -65,6 +65,9 @@ class Matcher:
         if (spans := known.get(pattern)) is None:
             spans = _remembered(known, pattern, self._match(pattern))
         return spans
+
+    def match_any(self, patterns: Iterable[Pattern]) -> Spans:
+        return Spans.concatenate(map(self.match, patterns)).distinct()
 
     def _match(self, pattern: Pattern) -> Spans:
         pattern = with_list_as_context(pattern, self.corpus.language)

@@ -156,6 +156,9 @@ class Rules:
         if unknown := [label for label in labels if label not in self.labels]:
             raise InputError(f"There is no label {unknown[0]!r}. The labels are: {', '.join(self.labels)}.")
 
+    def rejected_patterns_of(self, label: str) -> list[Pattern]:
+        return [pattern for name, pattern in self.rejected_patterns if name == label]
+
     def patterns_of(self, label: str) -> list[AcceptedPattern]:
         return [accepted for accepted in self.patterns.values() if accepted.label == label]
 

@@ -52,7 +52,7 @@ class Slots:
 
     @classmethod
     def _numbered(cls, corpus: Corpus, spans: Spans, targets: Sequence[Element], target: Ints) -> Self:
-        first, term = number_keys(hash_ranges(corpus.lookup("word"), spans.start, spans.end))
+        first, term = number_keys(corpus.word_hashes(spans))
         return cls(corpus, spans, targets, target, term, first)
 
     def __len__(self) -> int:
@@ -74,14 +74,14 @@ class Slots:
     def _hashes(self) -> tuple[Ints, Ints]:
         """Of the terms' words, sorted, and the term of each."""
         spans = self.spans[self.first_slot]
-        hashes = hash_ranges(self.corpus.lookup("word"), spans.start, spans.end)
+        hashes = self.corpus.word_hashes(spans)
         order = np.argsort(hashes)
         return hashes[order], np.append(order, -1)
 
     def terms_like(self, spans: Spans) -> Ints:
         """For any spans, the term that has the same words, or -1."""
         hashes, terms = self._hashes
-        return terms[find_sorted(hashes, hash_ranges(self.corpus.lookup("word"), spans.start, spans.end))]
+        return terms[find_sorted(hashes, self.corpus.word_hashes(spans))]
 
     @cached_property
     def frequency(self) -> Ints:

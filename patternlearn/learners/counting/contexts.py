@@ -15,7 +15,7 @@ from patternlearn.arrayfile import Arrays
 from patternlearn.arrays import Bools, Ints, ints, join, mix, run_starts
 from patternlearn.cache import Cache, fingerprint
 from patternlearn.corpus.columns import Lookup
-from patternlearn.language.tokenizer import term_key
+from patternlearn.language.tokenizer import reads_as_one_token
 from patternlearn.language.words import SKIPPED_WORDS, stop_words
 from patternlearn.patterns.labelling import Labelling
 from patternlearn.patterns.language import Element, Pattern, element
@@ -228,8 +228,7 @@ class ContextIndex:
 
 
 def _is_nameable(lemma: str, language: str) -> bool:
-    """False for an article, and for a token such as `½` that a pattern would read as several."""
-    return lemma not in SKIPPED_WORDS and (lemma.isalnum() or " " not in term_key(lemma, language))
+    return lemma not in SKIPPED_WORDS and reads_as_one_token(lemma, language)
 
 
 def _is_repeated(keys: Ints) -> Ints:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from patternlearn import tuning
-from patternlearn.arrays import Bools, Ints, hash_ranges, number_keys
+from patternlearn.arrays import Bools, Ints, number_keys
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.gold import Gold
 from patternlearn.corpus.spans import Spans
@@ -30,7 +30,7 @@ def generalise(snapshot: Snapshot, progress: Progress = silent) -> Learned:
     unsure = slots.spans[rows[~is_labelled & (share >= tuning.UNSURE_FROM)]]
     rows, classes = rows[is_labelled], classes[is_labelled]
     labelled, classes = _with_the_rules(snapshot, slots.spans[rows], classes)
-    first_uses, terms = number_keys(hash_ranges(corpus.lookup("word"), labelled.start, labelled.end))
+    first_uses, terms = number_keys(corpus.word_hashes(labelled))
     if len(labelled) < tuning.FEWEST_TAUGHT_SPANS or all(why_too_little(snapshot, label) for label in labels):
         return Learned(labels)
 

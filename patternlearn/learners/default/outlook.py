@@ -122,5 +122,5 @@ class Outlook:
         return found
 
     def _is_rejected(self, spans: Spans, label: str) -> Bools:
-        rejected = (pattern for name, pattern in self._snapshot.rules.rejected_patterns if name == label)
-        return Spans.concatenate(map(self.ruled.matcher.match, rejected)).distinct().rows_of(spans) >= 0
+        rejected = self.ruled.matcher.match_any(self._snapshot.rules.rejected_patterns_of(label))
+        return rejected.rows_of(spans) >= 0

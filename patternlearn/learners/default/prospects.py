@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from patternlearn import tuning
-from patternlearn.arrays import Bools, Floats, Ints, hash_ranges, mix, number_keys
+from patternlearn.arrays import Bools, Floats, Ints, mix, number_keys
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.spans import Spans
 from patternlearn.extraction.chaining import RuleSpans
@@ -77,13 +77,13 @@ def _rates(interest: Floats, total: int) -> Floats:
 
 def damped_repeats(corpus: Corpus, spans: Spans) -> Floats:
     """A weight for each span, which is less the more of them have its words."""
-    _, term = number_keys(hash_ranges(corpus.lookup("word"), spans.start, spans.end))
+    _, term = number_keys(corpus.word_hashes(spans))
     return np.asarray(np.bincount(term)[term] ** -tuning.REPEAT_DAMPING)
 
 
 def is_of_one_passage(corpus: Corpus, spans: Spans) -> Bools:
     """For each span, whether all that have its words lie in one document, and near each other."""
-    first, term = number_keys(hash_ranges(corpus.lookup("word"), spans.start, spans.end))
+    first, term = number_keys(corpus.word_hashes(spans))
     document, origin = corpus.document_of(spans.start), first[term]
     is_elsewhere = (document != document[origin]) | (spans.start - spans.start[origin] > tuning.PASSAGE_TOKENS)
     return np.asarray(np.bincount(term, is_elsewhere, len(first))[term] == 0)

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from patternlearn import tuning
-from patternlearn.arrays import Bools, Floats, Ints, ints, run_starts
+from patternlearn.arrays import Bools, Floats, Ints, find_sorted, ints, run_starts
 from patternlearn.learners.mining.columns import INSIDE, NEAR, WHOLE_SIDE, Column, Condition, Place, Says
 from patternlearn.learners.mining.table import Table
 from patternlearn.learners.mining.traits import SILENT
@@ -253,4 +253,4 @@ def _may_join(one: Column, other: Column) -> bool:
 def _common(one: Ints, other: Ints) -> Ints:
     """Of two sorted arrays."""
     fewer, more = sorted((one, other), key=len)
-    return np.asarray(fewer[more.take(np.searchsorted(more, fewer), mode="clip") == fewer])
+    return np.asarray(fewer[find_sorted(more, fewer) >= 0])

@@ -8,7 +8,7 @@ import numpy as np
 
 from patternlearn.arrays import Ints, encode
 from patternlearn.corpus.columns import Corpus
-from patternlearn.language.tokenizer import term_key
+from patternlearn.language.tokenizer import reads_as_one_token
 from patternlearn.language.words import stop_words
 from patternlearn.patterns.language import Kind
 
@@ -40,8 +40,7 @@ class Traits:
         return lemma[0].isalpha() and lemma not in stop_words(self._corpus.language)
 
     def _if_one_token(self, word: str) -> str:
-        """A pattern would read `½` as three."""
-        return word if word.isalnum() or " " not in term_key(word, self._corpus.language) else ""
+        return word if reads_as_one_token(word, self._corpus.language) else ""
 
     def _trait(self, kind: Kind, name: str, said: Callable[[str], str]) -> Trait:
         attribute = self._corpus.attribute(name)

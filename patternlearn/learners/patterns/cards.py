@@ -5,7 +5,7 @@ from itertools import count
 
 import numpy as np
 
-from patternlearn.arrays import hash_ranges, number_keys
+from patternlearn.arrays import number_keys
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.spans import Spans
 from patternlearn.extraction.chaining import rule_spans
@@ -56,4 +56,4 @@ def card(
 
 
 def _first_of_each_term(corpus: Corpus, spans: Spans) -> Spans:
-    return spans[number_keys(hash_ranges(corpus.lookup("word"), spans.start, spans.end))[0]]
+    return spans[number_keys(corpus.word_hashes(spans))[0]]

@@ -121,9 +121,9 @@ class _Examples:
         return float(weight @ self.chance(spans)[:, label] / (weight.sum() + 1))
 
     def is_like_a_rejected_one(self, pattern: Pattern, label: str) -> bool:
-        match, spans = self.ruled.matcher.match, self.ruled.matcher.match(pattern)
-        rejected = (match(other) for name, other in self.snapshot.rules.rejected_patterns if name == label)
-        shared = np.count_nonzero(Spans.concatenate(rejected).distinct().rows_of(spans) >= 0)
+        spans = self.ruled.matcher.match(pattern)
+        rejected = self.ruled.matcher.match_any(self.snapshot.rules.rejected_patterns_of(label))
+        shared = np.count_nonzero(rejected.rows_of(spans) >= 0)
         return bool(shared >= tuning.DUPLICATE_SHARE * len(spans))
 
     def cover(self, pattern: Pattern) -> None:

@@ -167,7 +167,7 @@ def _offers(
 def _record(rules: Rules, label: str) -> float:
     """A label whose patterns a person keeps rejecting gets fewer cards. It starts as if half had been accepted."""
     accepted = sum(not known.is_guess for known in rules.patterns_of(label))
-    rejected = sum(name == label for name, _ in rules.rejected_patterns)
+    rejected = len(rules.rejected_patterns_of(label))
     return float(((accepted + 1) / (accepted + rejected + 2)) ** tuning.RECORD_POWER)
 
 
