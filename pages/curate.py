@@ -1,4 +1,4 @@
-"""Which patterns and terms does this round propose, and why? Yes or no?"""
+"""Which patterns, terms and sentences does this round propose, and why? Yes or no?"""
 
 import math
 
@@ -7,13 +7,27 @@ import streamlit as st
 from patternlearn.api.projects import Job, Step
 from patternlearn.ui.common.evidence import score_panel
 from patternlearn.ui.common.markup import line, notice
-from patternlearn.ui.common.session import ALIGN, LEXICON, current_project, warm_up
+from patternlearn.ui.common.session import ALIGN, LEXICON, current_project
 from patternlearn.ui.common.settings_form import edit_settings
-from patternlearn.ui.curate.deck import review_deck
+from patternlearn.ui.curate.deck import Page, review_deck
 from patternlearn.ui.curate.retirement import offer_retirements
+from patternlearn.ui.curate.standing import offer_annotations, sentence_panel, show_standing
+from patternlearn.ui.curate.upkeep import keep_up
 
 DECK_SIZE = 200
-STEP_NAMES = {"pattern": "patterns", "term": "terms", "aligned": "alignment", "weights": "from weights"}
+STEP_NAMES = {
+    "pattern": "patterns",
+    "term": "terms",
+    "sentence": "sentences",
+    "aligned": "alignment",
+    "weights": "from weights",
+}
+KINDS = {
+    "All cards": ["pattern", "term", "sentence"],
+    "Patterns": ["pattern"],
+    "Terms": ["term"],
+    "Sentences": ["sentence"],
+}
 
 # In a container, so that the deck keeps its place when a note on indexing comes or goes.
 with st.container(key="status"):
@@ -22,14 +36,21 @@ if not project.steps and not project.terms():
     st.info("Bootstrapping starts from seeds, and this project has none yet.")
     st.page_link(LEXICON, label="Add seeds", icon=":material/arrow_forward:")
     st.page_link(ALIGN, label="Or induce patterns from annotated text", icon=":material/arrow_forward:")
+    offer_annotations(project)
     st.stop()
 if not project.steps:
     with st.spinner("Scoring the first patterns …"):
-        project.advance(after=0)
+        project.advance(after=0, refit=False)
 
 
 def step_title(step: Step) -> str:
     return f"Round {step.round}: {STEP_NAMES[step.kind]}"
+
+
+def change_kinds() -> None:
+    last, kinds = project.steps[-1], KINDS[st.session_state["cards"]]
+    if len(kinds) == 1 and last.kind not in kinds:
+        project.advance(kinds=kinds, after=last.number, refit=False)
 
 
 @st.fragment
@@ -47,6 +68,15 @@ def curate() -> None:
             width=215,
             key=f"step_{steps[0].number}",
         )
+        choice = st.selectbox(
+            "Cards",
+            KINDS,
+            label_visibility="collapsed",
+            width=130,
+            key="cards",
+            on_change=change_kinds,
+            bind="query-params",
+        )
         pages, page_key = math.ceil(step.size / DECK_SIZE), f"page_{step.number}"
         page = st.pagination(pages, key=page_key, max_visible_pages=3) if pages > 1 else 1
         with st.popover("Run unattended", icon=":material/fast_forward:"):
@@ -58,18 +88,22 @@ def curate() -> None:
                 st.rerun()
         if st.button("Settings", icon=":material/tune:"):
             edit_settings(project)
+        offer_annotations(project)
     deck, panel = st.columns([2, 1])
     with deck:
         first, later = (page - 1) * DECK_SIZE, max(step.size - page * DECK_SIZE, 0)
-        items = project.candidates(step, first, DECK_SIZE)
-        item = review_deck(project, step, items, first, later, lambda: st.session_state.update({page_key: page + 1}))
+        shown = Page(project.candidates(step, first, DECK_SIZE), first, later)
+        item = review_deck(project, step, shown, KINDS[choice], lambda: st.session_state.update({page_key: page + 1}))
     with panel, st.container(key="score_panel"):
-        if item:
+        if item and item.kind == "sentence":
+            sentence_panel(project, item)
+        elif item:
             score_panel(item, project.folder.name)
         else:
+            show_standing(project)
             notice("warning", *project.warnings())
             offer_retirements(project)
+    keep_up(project)
 
 
 curate()
-warm_up(project)

@@ -19,7 +19,11 @@ from patternlearn.ui.documents.selection import selection_panel
 PAGE_SIZE = 8
 PASSAGE_CHARACTERS = 5000
 USES = {"open": "Open", "learn": "Complete: learn from it", "held-out": "Complete: hold it out"}
-USES_OF_GOLD = {"open": "File's gold: learn from it", "held-out": "File's gold: hold it out"}
+USES_OF_GOLD = {
+    "open": "File's gold: for induction",
+    "learn": "File's gold: learn from it",
+    "held-out": "File's gold: hold it out",
+}
 FILTERS = ("All documents", "Documents with spans", "Documents without spans", "Complete documents")
 
 # Holding a document out changes what the learners index, which can wait until they next run.

@@ -1,7 +1,8 @@
 """Array types, and the few operations on ragged arrays that NumPy lacks."""
 
+import threading
 from collections.abc import Hashable, Iterable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from functools import cache
 from typing import Any, Protocol, TypeVar
 
@@ -20,10 +21,34 @@ _ROWS_A_BATCH = 50_000
 _ODD_MULTIPLIER = np.int64(-7046029254386353131)
 
 
-def one_thread() -> AbstractContextManager[object]:
-    """For matrix products that are too small to share: waiting threads slow a busy machine tenfold."""
-    limited: AbstractContextManager[object] = _thread_pools().limit(limits=1)
-    return limited
+class _OneThread:
+    """The limit holds for the whole process, so only the last of several threads to leave may lift it."""
+
+    def __init__(self) -> None:
+        self._lock, self._inside, self._limits = threading.Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._inside:
+                self._limits.enter_context(_thread_pools().limit(limits=1))
+            self._inside += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside:
+                self._limits.close()
+
+
+_ONE_THREAD = _OneThread()
+
+
+def one_thread() -> AbstractContextManager[None]:
+    """For matrix products that are too small to share: waiting threads slow a busy machine tenfold.
+
+    It also makes sums come out alike, whatever the number of cores.
+    """
+    return _ONE_THREAD
 
 
 def ints(values: Iterable[int] = ()) -> Ints:
@@ -49,6 +74,14 @@ def run_starts(*columns: NDArray[Any]) -> Bools:
     for column in columns:
         first[1:] |= column[1:] != column[:-1]
     return first
+
+
+def ranks_within(group: Ints, values: NDArray[Any]) -> tuple[Ints, Ints]:
+    """For each row, its rank by value among the rows of its group, from 0, and how many those are."""
+    order, sizes = np.lexsort((values, group)), np.bincount(group)
+    rank = np.empty(len(group), np.int64)
+    rank[order] = np.arange(len(group)) - (np.cumsum(sizes) - sizes)[group[order]]
+    return rank, sizes[group]
 
 
 def encode(values: Iterable[Value]) -> tuple[dict[Value, int], Ints]:

@@ -19,7 +19,7 @@ from patternlearn.arrayfile import Arrays
 
 Result = TypeVar("Result")
 
-STORED_VERSION = 2
+STORED_VERSION = 3
 """Raise this when a function whose results are stored changes, or a tuned constant that it reads."""
 
 _FINGERPRINT_DIGITS = 20
@@ -99,6 +99,17 @@ class Cache:
         if arrays is None:
             arrays = make(*inputs, **helpers)
             self.save(name, arrays)
+        return arrays
+
+    def stored_last(self, make: Callable[..., Arrays], *inputs: object, **helpers: object) -> Arrays:
+        """The same, for inputs that change all the time: one file holds the function's last result."""
+        if self.folder is None:
+            return make(*inputs, **helpers)
+        name, made_from = f"last-{make.__name__.strip('_')}", fingerprint(STORED_VERSION, *inputs)
+        arrays = self.load(name)
+        if arrays is None or arrays.pop("made_from") != made_from:
+            arrays = make(*inputs, **helpers)
+            self.save(name, arrays | {"made_from": np.array(made_from)})
         return arrays
 
     def has(self, name: str) -> bool:

@@ -8,8 +8,9 @@ from typing import Self, TypeVar
 from patternlearn.cache import Cache
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document, GoldSpan, as_documents
+from patternlearn.corpus.encoder_files import NO_ENCODER
 from patternlearn.corpus.layers import BUILT_IN, FOR_PATTERNS, Layers, given_layers
-from patternlearn.corpus.marks import Marks
+from patternlearn.corpus.marks import Marks, Place
 from patternlearn.corpus.spans import Spans
 from patternlearn.corpus.text import DocumentSource, GivenDocuments, Text
 from patternlearn.language.pipelines import ENGLISH
@@ -24,7 +25,7 @@ from patternlearn.patterns.vocabulary import Vocabulary, vocabulary_of
 from patternlearn.settings.presets import Settings
 
 Result = TypeVar("Result")
-_RESULTS_KEPT = 8
+_RESULTS_KEPT = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,13 +111,19 @@ class Snapshot:
         text = self.text.without(self.marks.held_out)
         return self.whole if text is self.text else LabelledText(text, self.rules, self.settings.fuzzy)
 
+    @property
+    def uses_weights(self) -> bool:
+        """Whether there are any, and the settings allow them and their encoder."""
+        model, settings = self.settings.estimate and self.load_learned().span_model, self.settings
+        return bool(model and (model.encoder == NO_ENCODER or settings.encoder != NO_ENCODER))
+
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return vocabulary_of(self.rules, self.text.source.with_layers(), self.text.pipeline)
 
     @cached_property
     def gold_documents(self) -> dict[int, Document]:
-        """By position, the annotated documents with their gold. Only `induce` and scoring may read these."""
+        """By position, the annotated documents with their gold. Only `induce` and scoring may read them unasked."""
         return self.marks.gold_documents(self.text.documents, self.rules.labels)
 
     @property
@@ -124,6 +131,28 @@ class Snapshot:
         """By position, the gold of the annotated documents that are not held out."""
         annotated, held_out = self.gold_documents, self.marks.held_out
         return {position: annotated[position].spans or () for position in annotated if position not in held_out}
+
+    @property
+    def answered_sentences(self) -> dict[Place, list[GoldSpan]]:
+        """The spans of those that learners may read, and that were answered for all of today's labels."""
+        marks, hidden = self.marks, self.learning.text.hidden
+        return {
+            place: marks.sentence_spans[place]
+            for place, sentence in marks.sentences.items()
+            if place[0] not in hidden and sentence.labels and sentence.labels.issuperset(self.rules.labels)
+        }
+
+    @property
+    def taught_documents(self) -> dict[int, tuple[GoldSpan, ...]]:
+        """The gold of the documents that a person has marked for learning, while there were all of today's labels."""
+        marks, labels = self.marks, self.rules.labels
+        marked = [
+            position
+            for position, use in marks.uses.items()
+            if use == "learn" and marks.labels_at_completion[position].issuperset(labels)
+        ]
+        gold = self.gold_documents if marked else {}
+        return {position: gold[position].spans or () for position in marked if position in gold}
 
     def derived(self, study: Callable[..., Result], *inputs: object, **helpers: object) -> Result:
         """`study(self, *inputs)`, kept for as long as this snapshot is."""

@@ -24,6 +24,7 @@ class Bond:
     AFTER_CAPITAL_ADJECTIVE = 0.3  # Dutch | Shell
     INSIDE_HEADLINE = 0.5  # OSLO | WINS
     BESIDE_DATE = 0.1  # Oslo | Monday
+    LINK_IN_NAME = 0.88  # Bank | of | Norway, times the share of `Bank` that goes on so
     HYPHEN = 0.7  # co-codamol
     HYPHEN_IN_NAME = 0.75  # Coca-Cola
     HYPHEN_IN_CODE = 0.93  # L-dopa, interleukin-2
@@ -37,6 +38,8 @@ class Bond:
 
 PHRASE_BOND = 0.35
 """The layer @phrase cuts the text at every weaker bond."""
+LINK_POWER = 0.3
+"""The share by which a link in a name is multiplied counts to this power."""
 ODD_ENDING = 0.15
 """What a span's boundary score is multiplied by if its last word is no content word."""
 MUTUAL_COLLOCATION, ONE_SIDED_COLLOCATION = 4.0, 1.5
@@ -64,6 +67,8 @@ VIEW_LENGTH, NEIGHBOUR_LENGTH = 3, 2
 """The length of a term's row in a view, and of each side's half of Neighbours. Longer rows feel the penalty less."""
 WORD_WEIGHT_IN_SPELLING = 1.5
 """What a term's words count for in Spelling, against 1 for each of its affixes."""
+OFTEN_CAPITALISED = 0.2
+"""An ordinary word that has a capital of its own in this share of its uses may be a name, as `Interior` is."""
 COMMON_SHAPE_USES = 20
 """Form takes a rarer shape for no shape."""
 MISSPELLING_ZIPF, MISSPELLING_LETTERS = 2.0, 6
@@ -109,6 +114,12 @@ BACKGROUND_WEIGHT, BACKGROUND_WEIGHT_A_TERM = 100.0, 0.25
 """What they weigh together, and what each labelled term adds to that."""
 NO_LABEL_BIAS = 0.7
 """Added to the logit of "no label"."""
+ANCHOR_TERMS, ANCHOR_LOG_ODDS = 50, 0.8
+"""A label crowds the unlabelled terms if the median of so many first guesses has lower log-odds than these."""
+FULL_GUESSES, LATE_GUESS_POWER = 200, 0.7
+"""A label's nth guess weighs the first over n, to the power of the second, but no more than the early ones."""
+STRAY_QUANTILE, STRAY_PENALTY = 0.1, 4.5
+"""A term that is further from a label's first terms than all but this share of them loses so much for each cosine."""
 LABEL_BALANCE = 0.9
 """At 1 all labels would weigh the same in all, and at 0 all terms would."""
 GUESS_WEIGHT, GUESS_WHOLENESS_POWER = 0.5, 1.5
@@ -125,8 +136,6 @@ KNOWN_ODDS = 4.0
 """The least odds of a term that is in the lexicon."""
 PHRASE_PREFERENCE = 2.0
 """What a phrase's log-odds gain under a label whose sure terms are all phrases."""
-FIRST_WORD_ACCEPTED, FIRST_WORD_DROPPED, FIRST_WORD_LIMITS = 0.5, -1.5, (-3, 1)
-"""What they gain from each accepted, and each wrongly bounded, phrase with the same first word; and at most."""
 LEAST_MERIT = 0.005
 """A span with a lower share of label times boundary is not weighed against its rivals."""
 PATTERN_EVIDENCE, PATTERN_USES_POWER = 1.0, 0.7
@@ -203,6 +212,8 @@ LIKE_MEANING = 0.4
 """The cosine from which two words may be alternatives."""
 PASSAGE_TOKENS = 1000
 """A term whose uses lie this close together in one document stands for the unknown terms of other text."""
+ALIGNED_CANDIDATES = 10
+"""How many contexts a label's confirmed spans add to a round's candidates, by alignment."""
 DUPLICATE_SHARE = 0.6
 """A pattern is a near-duplicate of others that match this share of its spans."""
 
@@ -229,7 +240,7 @@ RECORD_POWER = 2
 SIMPLICITY = 0.85
 """What each condition multiplies a pattern's merit by."""
 SHARE_OF_PATTERN_CARDS = 0.215
-"""A round offers enough patterns to bring them to this share of a person's decisions."""
+"""A round offers at most the patterns that bring them to this share of a person's decisions."""
 GUESSED_PATTERN_PRECISION = 0.62
 """What the new spans of a pattern need, for an unattended run to accept it."""
 GUESSED_TERMS_A_PATTERN = 25
@@ -252,6 +263,33 @@ OVERRULED_BELOW = 0.7
 
 # What a round proposes
 
+SECONDS_A_TERM, SECONDS_A_PATTERN, SECONDS_A_SENTENCE, SECONDS_A_TOKEN, SECONDS_A_CORRECTION = 2, 6, 2, 0.22, 3
+"""How long a person is taken to need. These are assumptions, not measurements."""
+POOL_SPANS = 60_000
+"""Cards are chosen among so many of the spans that the first weights find likeliest."""
+REACH_DISCOUNT, REACH_POWER, LIKELY_TERM_POWER = 0.5, 0.7, 0.3
+"""A term's gain is its doubt, times its uses less the first to the second, times its chance to the third."""
+AROUND_A_DROPPED_TERM, AROUND_AN_ACCEPTED_TERM, MOST_RECURRENCES = 1.5, 0.6, 20
+"""A phrase around such a term gains the logarithm of its uses, up to the last, times these in its log-odds."""
+GENERIC_POWER = 2
+"""A term's gain is divided by 1 plus its uses over those of a person's most frequent term, to this power."""
+TYPICAL_CHANCE = 0.05
+"""A card explains its score as the distance from the mean of the spans that have at least this chance."""
+WORTH_OF_A_SIGHTING, REACH_POWER_IN_SENTENCES = 0.5, 0.35
+"""The same for a doubtful span in a sentence, which settles less about its term's other uses than a verdict would."""
+WORTH_OF_A_RULED_SPAN = 0.2
+"""A pattern mostly adds to the rules what the weights find already. Each such span counts for so much."""
+ROUNDS_OF_REST = 3
+"""If no pattern was worth a card, the next search waits for so many rounds."""
+CORRECTIONS_A_DOUBT = 0.6
+"""Overlapping spans share their doubt, and one correction settles them all."""
+SENTENCES_A_ROUND, FEWEST_SENTENCES_A_ROUND, SENTENCES_COMPARED = 12, 3, 100
+SHARE_OF_CHECKS, SENTENCES_A_CHECK = 0.08, 3
+"""Random sentences get this share of a person's time. In a round of sentences alone, they are one in so many."""
+LEAST_PROMISE, ROUNDS_WITHOUT_PROMISE = 0.1, 2
+"""Work has stopped paying if a minute of terms settles fewer points of F1 than the first, for so many rounds."""
+ANSWERS_BEFORE_A_REFIT, REFIT_GROWTH = 60, 2
+"""The first weights are learned again when the answers, plus the first, have grown by the second factor."""
 LARGE_CORPUS_TOKENS = 500_000
 """Above this, frequency counts for less in the queue, and the span model learns from a sample of about this size."""
 LIKELY_LABEL_POWER, CERTAINTY_DISCOUNT = 0.6, 0.88
@@ -285,18 +323,50 @@ FEWEST_TAUGHT_SPANS = 20
 """Weights learned from fewer spans would be noise."""
 REPEAT_DAMPING = 0.3
 """Each of a term's n uses weighs n to the minus this."""
-CUE_PENALTY, EMBEDDING_PENALTY = 3.0, 0.5
-"""On the squares of the weights."""
+
+
+class Fit(NamedTuple):
+    cue_penalty: float
+    embedding_penalty: float
+    """Both are on the squares of the weights."""
+    steps: int
+
+
+ROUGH_FIT, FINAL_FIT = Fit(3.0, 0.5, 25), Fit(3.0, 0.5, 60)
 CUE_CURVATURE = 0.02
 """What each use of a cue adds to the curvature of the loss, for scaling the descent."""
-ROUGH_SAMPLE, ROUGH_STEPS = 0.1, 25
-"""A first fit reads this share of the spans without a label, for so many steps."""
-HARD_SPAN_BOOST, EASY_SAMPLE, FINAL_STEPS = 100, 0.02, 60
-"""The second draws each by so many times its chance of a label in the first, but at least at this rate."""
+ROUGH_SAMPLE = 0.1
+"""The rough fit reads this share of the spans without a label."""
+HARD_SPAN_BOOST, EASY_SAMPLE = 100, 0.02
+"""The final one draws each by so many times its chance of a label in that, but at least at this rate."""
 FEWEST_SAMPLED = 5000
 """Either fit reads at least about so many of them."""
 SPREAD_PRECISION, GUESSED_SPREAD_PRECISION, SPREAD_SUPPORT = 0.9, 0.8, 5
 """A kind of echo is kept if this share is right, by gold or by guesses, and at least so many are."""
+
+# What a person's answers teach the span model
+
+TRUST_IN_FIRST_WEIGHTS = 0.6
+"""What the logits of weights that were learned from guesses are multiplied by, before answers correct them."""
+REFINING_FIT = Fit(4.0, 2.0, 20)
+USES_READ, SHARE_OF_USES_TAUGHT, FEWEST_USES_TAUGHT = 8, 0.5, 3
+"""Of up to so many of a decided term's uses, the likeliest share are examples, but at least so many."""
+TERM_WEIGHT = 1.5
+"""What they weigh together, against 1 for a span of an answered sentence."""
+LONGER_RIVAL = 0.05
+"""A longer span around such a use is an example of no label, with this share of its weight."""
+MOST_REFINING_TOKENS, MOST_REFINING_SEEDS = 10_000, 500
+"""Of more annotated text, and of more seeds, an even sample is taken."""
+TELLING_CHANCE = 0.05
+"""Even the rarest cues of an example of no label are learned, if the first weights gave it this chance of one."""
+SIGHTING_SMOOTHING = 0.25
+"""The score of a term from sentences imagines so many more places without its label."""
+FIRST_CALIBRATION = (0.0, 0.85, 0.0)
+"""The intercept, the slope and the gain of a person's rule, before there is any answer."""
+CALIBRATION_PENALTIES = (15.0, 80.0, 15.0)
+"""How firmly each is held there."""
+CALIBRATION_HALF_LIFE, LEAST_CALIBRATION_SLOPE = 200, 0.3
+"""An answer counts half after so many later ones. However they fall, likelier spans get higher confidences."""
 
 # Extraction
 
@@ -304,10 +374,6 @@ LEMMA_CONFIDENCE, FUZZY_CONFIDENCE = 0.95, 0.8
 """What a term's confidence is multiplied by where it is found by an inflection, and by a near spelling."""
 SUREST_GUESS = 0.99
 """A guess stays below 1, so that a threshold of 1 leaves only what a person stands behind."""
-KNOWN_TO_WEIGHTS_FROM = 0.3
-"""Weights that give a span of a person's rule a lower chance have not learned it. It keeps the rule's confidence."""
-TRUST_IF_DISPUTED = 0.85
-"""What that is multiplied by where the weights prefer another label or other edges."""
 COUNTS_AS_LABEL_FROM = 0.8
 """From this confidence up, a span counts as a `<Label>` for other patterns."""
 SPREADS_FROM = 0.6
@@ -318,10 +384,6 @@ PRIOR_SMOOTHING = 0.5
 """A prior's confidence imagines so many more sightings without the label."""
 RULE_BONUS = 1.0
 """What a rule's claim adds to the span model's logit."""
-TRUST_IN_GUESSES = 0.85
-"""Weights that were learned without annotated text give the chance of agreeing with guesses, not of being right."""
-LONGER_TERMS_FOR_A_PART = 3
-"""A lower-case word that begins or ends so many longer terms, as `pain` does, may be part of one not yet known."""
 
 
 # Acronyms that spell a word, and words that a line end broke

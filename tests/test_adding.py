@@ -131,7 +131,9 @@ def test_a_result_is_made_once_for_each_input_however_many_threads_ask():
 def test_loading_the_encoder_leaves_no_device_id(tmp_path):
     from huggingface_hub.constants import HF_HUB_CACHE
 
-    embed = "from patternlearn.corpus import encoder as e; e.Embeddings(e.DEFAULT_ENCODER).of(['zinc'])"
+    embed = (
+        "from patternlearn.corpus import encoder as e, encoder_files as f; e.Embeddings(f.DEFAULT_ENCODER).of(['zinc'])"
+    )
     # onnxruntime keeps quiet by itself where it finds CI set.
     kept = {name: value for name, value in os.environ.items() if not name.startswith(("XDG_", "ORT_", "CI", "GITHUB_"))}
     subprocess.run(

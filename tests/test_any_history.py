@@ -71,6 +71,8 @@ class Said:
     terms: dict = field(default_factory=lambda: {text: {label} for label, text in SEEDS})
     rejected: set = field(default_factory=set)
     places: dict = field(default_factory=dict)
+    sentences: dict = field(default_factory=dict)
+    """By position, the labels that there were. Each document is one sentence."""
     documents: list = field(default_factory=lambda: [f"p{number}" for number in range(24)])
 
     def accept(self, text, label):
@@ -91,6 +93,7 @@ class Said:
         self.rejected = {
             (renamed(label), text) for label, text in self.rejected if renamed(label) not in self.terms.get(text, ())
         }
+        self.sentences = {position: {*map(renamed, labels)} - {None} for position, labels in self.sentences.items()}
         self.places = {
             place: label and renamed(label) for place, label in self.places.items() if not label or renamed(label)
         }
@@ -210,9 +213,35 @@ class AnyHistory(RuleBasedStateMachine):
 
     @rule()
     def hold_out(self):
-        before = self.results()
+        """The weights forget what they learned in those documents, and the rules stay."""
+        before = self.project.patterns(), self.terms_without_sentences()
         self.act(self.project.hold_out)
-        assert self.results() == before
+        assert (self.project.patterns(), self.terms_without_sentences()) == before
+
+    @rule(pick=picks, word=picks, label=st.none() | picks)
+    def answer_a_sentence(self, pick, word, label):
+        if not (cards := self.project.queue(kinds="sentence")):
+            return
+        card, label = cards[pick % len(cards)], None if label is None else self.label(label)
+        position, words = card.place[0], card.text.split()
+        spans = [(*occurrences(words[word % len(words)], card.text)[0], label)] if label else []
+        self.act(self.project.decide, [Decision(card.id, "accept", spans=spans)])
+        self.said.places = {place: name for place, name in self.said.places.items() if place[0] != position}
+        self.said.places |= {(position, start, end): label for start, end, label in spans}
+        self.said.sentences[position] = set(self.said.labels)
+
+    def terms_without_sentences(self):
+        return [
+            term for term in self.project.terms() if term.source in ("seed", "auto") and term.text not in self.marked()
+        ]
+
+    def marked(self):
+        return {self.project.text(position)[start:end] for position, start, end in self.said.places}
+
+    def contested(self):
+        """The words on which a person has said something in a single place."""
+        texts = [self.project.text(position) for position in self.said.sentences]
+        return self.marked() | {term for term in self.said.terms for text in texts if occurrences(term, text)}
 
     @precondition(lambda self: self.past)
     @rule()
@@ -241,8 +270,17 @@ class AnyHistory(RuleBasedStateMachine):
         self.project = Project(self.project.folder)
 
     def persons_terms(self):
-        terms = [term for term in self.project.terms() if term.source != "auto"]
-        return {term.text: {other.label for other in terms if other.key == term.key} for term in terms}
+        terms = [term for term in self.project.terms() if not term.is_guess]
+        found = {term.text: {other.label for other in terms if other.key == term.key} for term in terms}
+        # A label that a term was given in one place is a further label of it.
+        further = {
+            (self.project.text(place[0])[place[1] : place[2]], label) for place, label in self.said.places.items()
+        }
+        said = self.said.terms
+        return {
+            text: {label for label in labels if label in said.get(text, ()) or (text, label) not in further}
+            for text, labels in found.items()
+        }
 
     @invariant()
     def what_was_said_is_kept(self):
@@ -253,7 +291,7 @@ class AnyHistory(RuleBasedStateMachine):
 
     @invariant()
     def who_wins_holds(self):
-        snapshot = self.project.snapshot()
+        snapshot, contested = self.project.snapshot(), self.contested()
         by_pattern = [
             (known.label, match)
             for known in snapshot.rules.patterns.values()
@@ -265,11 +303,16 @@ class AnyHistory(RuleBasedStateMachine):
             places = {place[1:]: label for place, label in self.said.places.items() if place[0] == position}
             for place, label in places.items():
                 assert (found[place].label if place in found else None) == label
+            answered = self.said.sentences.get(position, set())
+            assert all(span[:2] in places for span in spans if span.label in answered)
+            if answered:
+                continue
             terms = {
                 place: labels for text, labels in self.said.terms.items() for place in occurrences(text, document.text)
             }
             for place, labels in terms.items():
-                if not any(overlap(place, other) for other in [*places, *terms.keys() - {place}]):
+                rivals = [*places, *terms.keys() - {place}]
+                if document.text[slice(*place)] not in contested and not any(overlap(place, other) for other in rivals):
                     (holder,) = (span for span in spans if span.start <= place[0] and place[1] <= span.end)
                     assert holder[:2] != place or holder.label in labels
             for span in (span for span in spans if span[:2] not in places):

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from patternlearn import Decision, Project, Settings, read_documents, tuning
 from patternlearn.corpus.abbreviations import find_definitions
 from patternlearn.corpus.annotation import annotate, untagged
-from patternlearn.corpus.encoder import DEFAULT_ENCODER, Embeddings
+from patternlearn.corpus.encoder import Embeddings
+from patternlearn.corpus.encoder_files import DEFAULT_ENCODER
 from patternlearn.corpus.layers import Layers
 from patternlearn.errors import InputError
 from patternlearn.learners.default.estimate import term_model
@@ -135,7 +136,7 @@ def test_it_labels_terms_that_it_has_never_seen_and_says_why(learned):
         span = found(learned, f"I take 20 mg of {drug} every morning.")[drug]
         assert span.label == "Drug"
         assert span.rule.startswith(("estimate: ", "pattern: "))
-        assert span.confidence < 0.9
+        assert 0.5 < span.confidence < 1
 
 
 def test_full_confidence_leaves_only_what_a_person_stands_behind(learned):

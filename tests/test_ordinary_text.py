@@ -15,7 +15,7 @@ from patternlearn.language.gazetteers import GAZETTEERS, gazetteer
 from patternlearn.language.stored_keys import current_key
 from patternlearn.language.tokenizer import term_key, token_offsets
 from patternlearn.language.words import stop_words, zipf
-from patternlearn.models.cues import possible_spans
+from patternlearn.models.possible import PossibleSpans
 
 EXACT = PLAIN.changed(fuzzy=False)
 
@@ -99,7 +99,9 @@ def test_an_acronym_that_never_occurs_points_at_the_word_and_both_spellings_find
 def test_names_with_marks_can_be_proposed_whole_and_markup_cannot():
     text = 'We use C++, C#, .NET and node.js&nbsp;&amp; <span class="tool">more</span>, see https://tools.org/list now.'
     corpus = annotate([text], TAGGED)
-    phrases, possible = (set(corpus.spellings(spans)) for spans in (Layers(corpus)["phrase"], possible_spans(corpus)))
+    phrases, possible = (
+        set(corpus.spellings(spans)) for spans in (Layers(corpus)["phrase"], PossibleSpans(corpus).all())
+    )
     assert phrases & possible >= {"C++", "C#", ".NET", "node.js"}
     pieces = {"C", "NET", "node", "js", "nbsp", "amp", "span", "class", "tool", "https", "tools", "list"}
     assert (phrases | possible) & pieces == set()

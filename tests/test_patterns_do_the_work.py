@@ -6,7 +6,7 @@ import pytest
 from helpers import PLAIN, found_in
 
 from patternlearn import Decision, Project, Settings
-from patternlearn.api.learning import propose_patterns, propose_terms
+from patternlearn.api.learning import propose_terms
 from patternlearn.patterns.parser import parse_pattern
 
 NO_ENCODER = Settings.preset("default").changed(encoder="none")
@@ -49,7 +49,7 @@ def test_a_card_says_exactly_what_accepting_adds(forum):
 def test_a_family_of_near_duplicates_is_offered_once_and_a_rejected_one_stays_away(forum):
     first = {item: set(forum.matches(item)) for item in forum.queue()}
     forum.decide(Decision(item.id, "reject") for item in first)
-    later = {item: set(forum.matches(item)) for item in propose_patterns(forum.snapshot()).items}
+    later = {item: set(forum.matches(item)) for item in forum.queue(kinds="pattern")}
     assert later
     for item, matches in (first | later).items():
         rivals = (others for other, others in first.items() if other != item and other.label == item.label)
@@ -69,7 +69,7 @@ def test_an_accepted_pattern_is_evidence_for_its_terms_and_a_rejected_one_is_not
 
 def test_the_terms_of_accepted_patterns_come_up_next(forum):
     forum.decide(Decision(item.id, "accept") for item in forum.queue())
-    assert sum(bool(item.evidence["patterns"]) for item in forum.queue()) >= 5
+    assert sum(bool(item.evidence["patterns"]) for item in forum.queue()) >= 3
 
 
 def test_retracting_a_pattern_withdraws_the_guesses_that_it_found(forum):

@@ -58,8 +58,8 @@ def test_nothing_rejected_returns(forum):
 def test_undecided_items_come_back(forum):
     forum.configure(min_pattern_precision=0)
     first = forum.queue()
-    forum.advance()
-    forum.advance()
+    forum.advance(refit=False)
+    forum.advance(refit=False)
     assert forum.queue() == first
 
 

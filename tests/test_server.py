@@ -9,7 +9,7 @@ from starlette.responses import PlainTextResponse
 from starlette.routing import Route, WebSocketRoute
 
 from patternlearn import InputError
-from patternlearn.corpus.encoder import locate_encoder
+from patternlearn.corpus.encoder_files import locate_encoder
 from patternlearn.locations import SITE
 from patternlearn.ui.hosting.server import guards
 from patternlearn.ui.hosting.shelf import Shelf

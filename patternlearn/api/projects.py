@@ -1,8 +1,8 @@
 """What an app needs around a `Project`: background jobs, a cache, the log's records, and downloaded models."""
 
 from patternlearn.cache import Cache
-from patternlearn.corpus.encoder import DEFAULT_ENCODER, NO_ENCODER, locate_encoder
-from patternlearn.language.pipelines import BLANK_PREFIX, ENGLISH, HOST_VARIABLE, locate_pipeline
+from patternlearn.corpus.encoder_files import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, NO_ENCODER, locate_encoder
+from patternlearn.language.pipelines import BLANK_PREFIX, ENGLISH, HOST_VARIABLE, locate_pipeline, pipeline_for
 from patternlearn.project.actions.indexing import is_tagged
 from patternlearn.project.jobs import Job
 from patternlearn.project.log.state import Step
@@ -18,6 +18,7 @@ __all__ = [
     "ENGLISH",
     "FILE_NAME",
     "HOST_VARIABLE",
+    "MULTILINGUAL_ENCODER",
     "NO_ENCODER",
     "Answer",
     "Cache",
@@ -30,5 +31,6 @@ __all__ = [
     "is_tagged",
     "locate_encoder",
     "locate_pipeline",
+    "pipeline_for",
     "user_sources",
 ]

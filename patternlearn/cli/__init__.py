@@ -20,7 +20,7 @@ for command in (
     *(setup.init, setup.sample, setup.seed, setup.add, setup.remove),
     *(setup.layer, setup.import_, setup.settings, setup.fetch),
     *(curation.learn, curation.induce, curation.queue, curation.matches, curation.decide),
-    *(curation.retirements, curation.undo, curation.redo),
+    *(curation.teach, curation.estimate, curation.retirements, curation.undo, curation.redo),
     *(results.terms, results.patterns, results.extract, results.export),
     *(results.evaluate, results.compare, results.simulate),
 ):

@@ -14,6 +14,7 @@ from patternlearn.cli.shared import (
 )
 
 _ITEM_FIELDS = ("id", "kind", "label", "text", "score")
+_SPAN_FIELDS = ("start", "end", "label", "confidence")
 
 
 def learn(
@@ -53,7 +54,13 @@ def induce(
         note(f"Annotated spans left out, because they end inside a word or overlap a longer one: {left_out}.")
 
 
-def queue(project: Folder, limit: Annotated[int, typer.Option(min=1, metavar="N")] = 20) -> None:
+def queue(
+    project: Folder,
+    limit: Annotated[int, typer.Option(min=1, metavar="N")] = 20,
+    kind: Annotated[
+        list[str] | None, typer.Option("--kind", metavar="KIND", help="Only pattern, term or sentence.")
+    ] = None,
+) -> None:
     """Print the items most worth a decision now, as JSONL.
 
     Example: patternlearn queue drugs --limit 10
@@ -61,14 +68,45 @@ def queue(project: Folder, limit: Annotated[int, typer.Option(min=1, metavar="N"
     from patternlearn.api.files import json_line
 
     opened = patternlearn.Project(project)
-    items = opened.queue(limit)
+    with progress_bars() as progress:
+        items = opened.queue(limit, kinds=kind, progress=progress)
     for item in items:
         evidence = {name: value for name, value in item.evidence.items() if name in ("wording", "adds")}
         if finders := item.evidence.get("patterns"):
             evidence["found_by"] = [text for text, _ in finders]
+        if item.kind == "sentence":
+            spans = [{name: getattr(span, name) for name in _SPAN_FIELDS} for span in item.spans]
+            evidence |= {"doc": item.evidence["doc"], "start": item.place[1], "end": item.place[2], "spans": spans}
+            evidence["random"] = item.evidence["is_check"]
         sys.stdout.write(json_line({name: getattr(item, name) for name in _ITEM_FIELDS} | evidence))
     if not items:
         note(*opened.obstacles())
+
+
+def teach(project: Folder) -> None:
+    """Let the annotated documents that are not held out teach every round, as answered sentences do.
+
+    Example: patternlearn teach news
+    """
+    with progress_bars() as progress:
+        taught = patternlearn.Project(project).teach(progress)
+    note(f"Annotated documents that now teach every round: {taught:,}. `patternlearn undo` takes it back.")
+
+
+def estimate(project: Folder) -> None:
+    """Print precision and recall with intervals, from the random sentences that you have answered, as JSON.
+
+    Example: patternlearn estimate drugs
+    """
+    from patternlearn.api.files import json_line
+
+    standing = patternlearn.Project(project).estimate()
+    shares = {"precision": standing.precision, "recall": standing.recall}
+    sys.stdout.write(
+        json_line(standing._asdict() | {name: share and share._asdict() for name, share in shares.items()})
+    )
+    if not all(shares.values()):
+        note("There are too few random sentences so far. `patternlearn queue --kind sentence` offers more.")
 
 
 def retirements(project: Folder) -> None:
@@ -95,16 +133,27 @@ def matches(project: Folder, item: Annotated[str, typer.Argument(metavar="ID", h
 def decide(
     project: Folder, file: Annotated[Path, typer.Argument(metavar="FILE", help="JSONL of id, verdict.")]
 ) -> None:
-    """Record decisions: accept, reject or wrong-boundary.
+    """Record decisions: accept, reject or wrong-boundary, and a sentence's spans.
 
     Example: patternlearn decide drugs decisions.jsonl
     """
     from patternlearn.api.files import read_decisions
 
     decisions = read_decisions(file)
-    overruled = patternlearn.Project(project).decide(decisions)
+    opened = patternlearn.Project(project)
+    overruled = opened.decide(decisions)
     note(*(f"{item.text!r} had the verdict {verdict} already; this decision now holds." for item, verdict in overruled))
+    if left_out := _spans_left_out(opened, decisions):
+        note(f"Spans left out, because they end inside a word or overlap a longer one: {left_out}.")
     note(f"Decisions saved: {len(decisions)}.")
+
+
+def _spans_left_out(project: "patternlearn.Project", decisions: "list[patternlearn.Decision]") -> int:
+    kept = project.snapshot().marks.sentence_spans
+    given = {
+        project.item(each.id).place: set(each.spans) for each in decisions if each.spans and each.verdict == "accept"
+    }
+    return sum(len(spans) - len(kept[place]) for place, spans in given.items())
 
 
 def undo(

@@ -38,7 +38,9 @@ def init(
     background: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="Other text of the field, for DN.")
     ] = None,
-    pipeline: Annotated[str, typer.Option(metavar="NAME", help="A spaCy pipeline, or blank:LANG.")] = "en_core_web_sm",
+    pipeline: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A spaCy pipeline, or blank:LANG. Default: by the text.")
+    ] = None,
     changes: Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a setting.")] = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -46,6 +48,8 @@ def init(
 
     Example: patternlearn init drugs posts.csv --seeds seeds.csv
     """
+    from patternlearn.api.projects import ENGLISH
+
     chosen = patternlearn.Settings.preset(preset).changed(**named_values(changes))
     documents = read(files, Layout(text_column, split, sheet, header_row))
     terms = read_seeds(seeds or [])
@@ -67,6 +71,13 @@ def init(
         + f" of {', '.join(made.labels)}" * bool(terms)
         + "."
     )
+    if not pipeline and made.pipeline != ENGLISH:
+        note(f"The text is not in English, so it is read with the pipeline {made.pipeline}. --pipeline names another.")
+    if annotated := made.untaught_documents():
+        note(
+            f"Documents with annotated spans: {len(annotated):,}. No round reads those spans until you run "
+            "`patternlearn teach`. `patternlearn induce` learns patterns from them alone."
+        )
 
 
 def sample(project: Folder, name: Annotated[str, typer.Argument(help="forum, news or animals.")] = "forum") -> None:
@@ -149,16 +160,25 @@ def settings(
     print(opened.settings.model_dump_json(indent=2))
 
 
-def fetch(encoder: Annotated[str | None, typer.Argument(metavar="[ENCODER]", help="OWNER/MODEL.")] = None) -> None:
+def fetch(
+    encoder: Annotated[str | None, typer.Argument(metavar="[ENCODER]", help="OWNER/MODEL, or multilingual.")] = None,
+) -> None:
     """Download the default models for working offline, or another encoder.
 
     Example: patternlearn fetch
     """
-    from patternlearn.api.projects import DEFAULT_ENCODER, ENGLISH, locate_encoder, locate_pipeline
+    from patternlearn.api.projects import (
+        DEFAULT_ENCODER,
+        ENGLISH,
+        MULTILINGUAL_ENCODER,
+        locate_encoder,
+        locate_pipeline,
+    )
 
     with progress_bars() as progress:
         locate_pipeline(ENGLISH, progress)
-        locate_encoder(encoder or DEFAULT_ENCODER, progress, may_download=True)
+        name = MULTILINGUAL_ENCODER if encoder == "multilingual" else encoder
+        locate_encoder(name or DEFAULT_ENCODER, progress, may_download=True)
 
 
 def import_(

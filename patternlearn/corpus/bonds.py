@@ -14,7 +14,7 @@ from patternlearn.corpus.columns import NAME_TAGS, Corpus
 from patternlearn.corpus.spans import Spans, runs
 from patternlearn.language.tokenizer import Gap
 from patternlearn.language.units import Tie
-from patternlearn.language.words import endings, zipf
+from patternlearn.language.words import conjunctions, endings, zipf
 from patternlearn.tuning import Bond
 
 _MAX_PHRASE_TOKENS = 7
@@ -34,6 +34,7 @@ class Bonds:
         self.corpus = corpus
         self._layer = layer
         self._use_counts = use_counts
+        self._is_stop = corpus.is_stop_outside_names if use_counts else corpus.is_stop
         self._endings = endings(corpus.language)
         self._is_inside_a_name = corpus.has(Tie.WELDED) & ~corpus.has(Tie.MARKUP)
         """The later tokens of `C++` and `node.js`."""
@@ -70,14 +71,14 @@ class Bonds:
         """Words that can end a term. Taggers often take a rare noun for something else."""
         corpus = self.corpus
         rare = (self.zipf < tuning.RARE_WORD_ZIPF) & ~corpus.where(lambda f: f.word.endswith(self._endings.no_noun))
-        is_word = ~corpus.is_stop & ~self.is_figure & (self.is_noun | self.is_adjective | self.is_name | rare)
+        is_word = ~self._is_stop & ~self.is_figure & (self.is_noun | self.is_adjective | self.is_name | rare)
         return np.asarray(is_word | self._is_inside_a_name)
 
     @cached_property
     def strength(self) -> Floats:
         """For each place between tokens, both ends included."""
         corpus, content, adjective = self.corpus, self.is_content, self.is_adjective
-        word = ~corpus.is_stop & ~self.is_figure
+        word = ~self._is_stop & ~self.is_figure
         words, contents = word & _before(word), content & _before(content)
         bond = np.where(words, Bond.BETWEEN_WORDS, Bond.BESIDE_STOP_WORD)
         bond[contents] = Bond.BETWEEN_CONTENT_WORDS
@@ -87,6 +88,8 @@ class Bonds:
             odds = bond / (1 - bond) * np.exp(self._collocation())
             bond[words] = (odds / (1 + odds))[words]
         self._join_names(bond, words)
+        if self._use_counts:
+            self._join_over_links(bond)
         self._join_over_marks(bond)
         is_markup = corpus.has(Tie.MARKUP)
         bond[self._is_inside_a_name] = 1
@@ -117,6 +120,18 @@ class Bonds:
         bond[names & _before(self.is_adjective)] = Bond.AFTER_CAPITAL_ADJECTIVE
         bond[names & self.is_shouted & _before(self.is_shouted)] = Bond.INSIDE_HEADLINE
         bond[names & (date | _before(date))] = Bond.BESIDE_DATE
+
+    def _join_over_links(self, bond: Floats) -> None:
+        """A small word between two names links them as far as the first name usually goes on with it."""
+        corpus, name = self.corpus, self.is_name & ~self._is_stop
+        links = np.flatnonzero(self._is_stop & self._is_small & _before(name) & _after(name) & ~corpus.opens_sentence)
+        word = corpus.column("word").astype(np.int64)
+        _, pair = number_keys(word[links - 1] << 32 | word[links])
+        uses_of_name = np.bincount(word, name)[word[links - 1]]
+        is_conjunction = corpus.where(lambda form: form.word in conjunctions(corpus.language))[links]
+        share = (np.bincount(pair)[pair] - 1) / (uses_of_name + 1) * ~is_conjunction
+        for places in (links, links + 1):
+            bond[places] = np.maximum(bond[places], Bond.LINK_IN_NAME * share**tuning.LINK_POWER)
 
     def _join_over_marks(self, bond: Floats) -> None:
         corpus, name, figure = self.corpus, self.is_name, self.is_figure

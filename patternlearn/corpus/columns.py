@@ -254,6 +254,13 @@ class Corpus:
         stops = stop_words(self.language)
         return self.where(lambda form: form.word in stops or not form.word[0].isalnum()) | self.has(Tie.MARKUP)
 
+    @cached_property
+    def is_stop_outside_names(self) -> Bools:
+        """spaCy's stop words for other languages hold words of content, such as the first of `Nueva York`."""
+        if self.language == "en":
+            return self.is_stop
+        return self.is_stop & ~(self.where(lambda form: form.shape == "Xx") & ~self.opens_sentence)
+
     def has(self, tie: Tie) -> Bools:
         return np.asarray(self.ties & tie.value != 0)
 

@@ -1,9 +1,9 @@
-"""Embeddings of words and phrases, from a sentence encoder in ONNX form."""
+"""Embeddings of words and phrases, from a sentence encoder."""
 
-import hashlib
+import json
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -11,89 +11,82 @@ from pathlib import Path
 import numpy as np
 
 from patternlearn.arrayfile import pack_text, unpack_text
-from patternlearn.arrays import Floats
-from patternlearn.cache import Cache
+from patternlearn.arrays import Floats, Ints, ints, one_thread
+from patternlearn.cache import STORED_VERSION, Cache, fingerprint
+from patternlearn.corpus.encoder_files import NO_ENCODER, locate_encoder
 from patternlearn.errors import InputError
-from patternlearn.language import downloads
-from patternlearn.language.pipelines import HOST_VARIABLE, models_folder
 from patternlearn.progress import Progress, silent
 
-DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
-NO_ENCODER = "none"
-
-_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
-_WITHOUT = f"To work without one, change the setting encoder to {NO_ENCODER}, or choose the preset paper."
 _MAX_PIECES = 32
 _TEXTS_A_TASK = 250
 _MOST_PASSING = 100_000
 
-
-def locate_encoder(name: str, progress: Progress = silent, *, may_download: bool = False) -> list[Path]:
-    """The files of a folder, or of `OWNER/MODEL[@REVISION]` on Hugging Face. Only the default is fetched unasked."""
-    # A visitor must not learn which paths exist on the server, nor have one opened.
-    is_off_limits = HOST_VARIABLE in os.environ and not Path(os.path.abspath(name)).is_relative_to(models_folder())  # noqa: PTH100
-    if not is_off_limits and Path(name).is_dir():
-        if missing := [file for file in _FILES if not (Path(name) / file).is_file()]:
-            raise InputError(f"The encoder's folder {name} has no {missing[0]}.")
-        return [Path(name) / file for file in _FILES]
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import try_to_load_from_cache
-    from huggingface_hub.errors import HFValidationError
-
-    model, _, revision = name.partition("@")
-    try:
-        stored = [try_to_load_from_cache(model, file, revision=revision or None) for file in _FILES]
-    except HFValidationError:
-        raise InputError(f"The encoder {name} is no folder, and no name such as OWNER/MODEL. {_WITHOUT}") from None
-    if all(isinstance(path, str) for path in stored):
-        return [Path(str(path)) for path in stored]
-    if not may_download and name != DEFAULT_ENCODER:
-        raise InputError(
-            f"The encoder {name} is not on this machine. Check its name. {_WITHOUT}",
-            for_commands=f"To download it, run `patternlearn fetch {name}`.",
-        )
-    progress("Downloading the encoder", 0, 1)
-    return _download(model, revision or None)
+_POOLINGS: dict[str, Callable[[Floats], Floats]] = {
+    "mean": lambda states: states.mean(axis=1),
+    "cls": lambda states: states[:, 0],
+    "max": lambda states: states.max(axis=1),
+    "lasttoken": lambda states: states[:, -1],
+}
+"""From texts × pieces × dimensions, by the words that sentence-transformers uses for them."""
 
 
-def _download(model: str, revision: str | None) -> list[Path]:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+def _pooling(file: Path | None) -> Callable[[Floats], Floats]:
+    """The file names it as `"pooling_mode": "cls"`, or as `"pooling_mode_cls_token": true`."""
+    config = json.loads(file.read_bytes()) if file else {}
+    chosen = [str(config.get("pooling_mode", "")), *(name for name, value in config.items() if value is True)]
+    return next((pool for word, pool in _POOLINGS.items() if any(word in name for name in chosen)), _POOLINGS["mean"])
 
-    by_hand = f"Or put its {' and '.join(_FILES)} in a folder, and name that as the encoder."
-    with downloads.downloading(f"the encoder {model}", otherwise=_WITHOUT, for_commands=by_hand):
-        # The download itself would try again for minutes, and then hide the cause.
-        for file in _FILES:
-            get_hf_file_metadata(hf_hub_url(model, file, revision=revision), timeout=downloads.SILENT_SECONDS)
-        return [Path(hf_hub_download(model, file, revision=revision)) for file in _FILES]
+
+class _Onnx:
+    def __init__(self, weights: Path) -> None:
+        # onnxruntime reads this as it is imported. Without it, it writes a device id and queues usage events.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        self._inputs = [node.name for node in self._session.get_inputs()]
+
+    def __call__(self, ids: Ints) -> Floats:
+        # One at a time: a quantised model scales by its whole batch, so a text's vector would depend on the others.
+        return np.concatenate([self._run(row[None]) for row in ids])
+
+    def _run(self, ids: Ints) -> Floats:
+        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return np.asarray(self._session.run(None, {name: given[name] for name in self._inputs})[0])
 
 
 class _Encoder:
     def __init__(self, name: str) -> None:
-        # onnxruntime reads this as it is imported. Without it, it writes a device id and queues usage events.
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
         from tokenizers import Tokenizer
 
-        vocabulary, weights = locate_encoder(name)
-        tokenizer = Tokenizer.from_file(vocabulary)
-        tokenizer.padding = None
-        self.tokenizer = tokenizer.compile()
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self.session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
-        self.inputs = [node.name for node in self.session.get_inputs()]
+        from patternlearn.corpus.bert import Bert
+
+        files = locate_encoder(name)
+        try:
+            tokenizer = Tokenizer.from_file(files.tokenizer)
+            tokenizer.padding = None
+            self._tokenizer, self._pool = tokenizer.compile(), _pooling(files.pooling)
+            is_onnx = files.weights.suffix == ".onnx"
+            self._network = Bert(files.weights, files.shape) if files.shape and not is_onnx else _Onnx(files.weights)
+            self.encode(["a"])
+        except InputError:
+            raise
+        except Exception as error:  # the libraries' errors have no common base
+            raise InputError(f"The encoder {name} is damaged, or is no text encoder. Choose another.") from error
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        vectors = []
-        # One at a time: a quantised model scales by its whole batch, so a text's vector would depend on the others.
-        for encoding in self.tokenizer.encode_batch(list(texts)):
-            ids = np.array([list(encoding.ids)[:_MAX_PIECES]], np.int64)
-            given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            vectors.append(self.session.run(None, {name: given[name] for name in self.inputs})[0][0].mean(axis=0))
-        stacked: Floats = np.array(vectors)
-        stacked /= np.linalg.norm(stacked, axis=1, keepdims=True)
-        return stacked.astype(np.float16)
+        pieces = [list(encoding.ids)[:_MAX_PIECES] for encoding in self._tokenizer.encode_batch(list(texts))]
+        sizes, vectors = ints(map(len, pieces)), dict[int, Floats]()
+        for size in np.unique(sizes):
+            rows = np.flatnonzero(sizes == size).tolist()
+            states = self._network(np.array([pieces[row] for row in rows], np.int64))
+            # Some exports pool by themselves.
+            vectors.update(zip(rows, self._pool(states) if states.ndim == 3 else states, strict=True))
+        stacked = np.array([vectors[row] for row in range(len(texts))])
+        return np.asarray(stacked / np.linalg.norm(stacked, axis=1, keepdims=True), np.float16)
 
 
 _encoder = cache(_Encoder)
@@ -106,7 +99,7 @@ class Embeddings:
         """For text that is only passing through, nothing is stored, and no more than so many are remembered."""
         self.encoder, self._is_passing = encoder, is_passing
         self._cache = cache or Cache()
-        self._name = f"embeddings-{hashlib.sha256(encoder.encode()).hexdigest()[:12]}"
+        self._name = f"embeddings-{fingerprint(STORED_VERSION, encoder)}"
         self.fingerprint = encoder
         self._rows: dict[str, int] = {}
         self._vectors: Floats | None = None
@@ -143,9 +136,10 @@ class Embeddings:
         parts: list[Floats] = []
         pool = ThreadPoolExecutor(os.cpu_count())
         try:
-            for part in pool.map(_encoder(self.encoder).encode, tasks):
-                parts.append(part)
-                progress("Embedding words", len(parts), len(tasks))
+            with one_thread():
+                for part in pool.map(_encoder(self.encoder).encode, tasks):
+                    parts.append(part)
+                    progress("Embedding words", len(parts), len(tasks))
         finally:
             pool.shutdown(cancel_futures=True)
         return parts

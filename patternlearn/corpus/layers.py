@@ -120,6 +120,12 @@ class Layers:
         given = {name: spans.keys for name, spans in self._given.items()}
         return fingerprint(self.corpus, dict(self._word_lists), given)
 
+    def with_empty(self, names: Iterable[str]) -> "Layers":
+        """These layers, and an empty one for each name that none of them has."""
+        lost = set(names) - {*self.nameable, NUMBER_RUN}
+        word_lists = {**self._word_lists, **dict.fromkeys(sorted(lost), ())}
+        return Layers(self.corpus, word_lists, self._given, self._cache) if lost else self
+
     @cached_property
     def _finder(self) -> PhraseFinder:
         return PhraseFinder(self.corpus, fuzzy=False)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from patternlearn.cache import fingerprint
 from patternlearn.corpus.documents import Document, GoldSpan
@@ -13,10 +13,48 @@ Place = tuple[int, int, int]
 """A document's position, and a start and an end in its code points."""
 
 
+class Prediction(NamedTuple):
+    """What the weights thought of a span or a term that a person then judged."""
+
+    chance: float
+    is_persons: bool
+    """Whether a person's own rule claimed it."""
+    was_right: bool
+
+
+class ShownSpan(NamedTuple):
+    """A span on a sentence's card."""
+
+    start: int
+    end: int
+    label: str
+    confidence: float
+    chance: float | None
+    """What the weights gave it before calibration, if there were any."""
+    is_persons: bool
+
+
+class AnsweredSentence(NamedTuple):
+    """Its spans are among the `places`, so that a later decision on one of them holds."""
+
+    labels: frozenset[str]
+    """Those that the person could choose from. It has no other spans of these. Empty if it was set aside."""
+    shown: tuple[ShownSpan, ...]
+    is_check: bool
+    """Whether it was drawn at random, and so can measure the extractor."""
+
+
 @dataclass(frozen=True)
 class Marks:
     places: Mapping[Place, str | None] = field(default_factory=dict)
     """The label that a person gave just that place, or None if they said that it is no span."""
+    sentences: Mapping[Place, AnsweredSentence] = field(default_factory=dict)
+    """Oldest first."""
+    span_predictions: Sequence[Prediction] = ()
+    """Of those sentences' spans, oldest first."""
+    term_predictions: Sequence[Prediction] = ()
+    labels_at_completion: Mapping[int, frozenset[str]] = field(default_factory=dict)
+    """By position, the labels that there were when a document was marked complete."""
     uses: Mapping[int, Use] = field(default_factory=dict)
     """By position, the documents that are marked complete."""
     confirmed: Mapping[int, tuple[GoldSpan, ...]] = field(default_factory=dict)
@@ -34,6 +72,11 @@ class Marks:
     def held_out(self) -> frozenset[int]:
         return frozenset(position for position, use in self.uses.items() if use == "held-out")
 
+    @cached_property
+    def sentence_spans(self) -> dict[Place, list[GoldSpan]]:
+        """For each answered sentence, the spans that it has."""
+        return spans_within(self.places, self.sentences)
+
     def gold_documents(self, documents: Mapping[int, Document], labels: Sequence[str]) -> dict[int, Document]:
         """Those that have gold, under today's labels. A file's gold always stays."""
         names = {label.casefold(): label for label in labels} | dict(self.former_labels)
@@ -49,6 +92,17 @@ class Marks:
         """The same for documents from outside the project, in which a label's name of today comes first."""
         names = dict(self.former_labels) | {label.casefold(): label for label in labels}
         return [_relabelled(document, names) for document in documents if document.spans is not None]
+
+
+def spans_within(places: Mapping[Place, str | None], stretches: Iterable[Place]) -> dict[Place, list[GoldSpan]]:
+    by_document: dict[int, list[GoldSpan]] = {}
+    for (document, start, end), label in sorted(places.items()):
+        if label:
+            by_document.setdefault(document, []).append(GoldSpan(start, end, label))
+    return {
+        (document, start, end): [span for span in by_document.get(document, []) if start <= span.start < end]
+        for document, start, end in stretches
+    }
 
 
 def _relabelled(document: Document, names: dict[str, str | None]) -> Document:

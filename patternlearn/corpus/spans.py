@@ -9,6 +9,9 @@ import numpy as np
 
 from patternlearn.arrays import Bools, Ints, find_sorted, ints, ranges, run_starts
 
+NO_SPAN = -1
+"""As a label: these words have none."""
+
 
 @dataclass(frozen=True, eq=False)
 class Spans:
@@ -49,6 +52,12 @@ class Spans:
         rows, positions = ranges(self.start, self.end)
         owner[positions] = rows
         return owner
+
+    def covers(self, size: int) -> Bools:
+        """For each of `size` tokens, whether a span holds it."""
+        is_held = np.zeros(size, bool)
+        is_held[ranges(self.start, self.end)[1]] = True
+        return is_held
 
     def overlapping(self, others: "Spans") -> tuple[Ints, Ints]:
         """For each span, the range of rows of `others` that it overlaps. Those must be in order, without overlaps."""

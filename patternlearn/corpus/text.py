@@ -34,6 +34,9 @@ class DocumentSource(Protocol):
     def with_layers(self) -> list[tuple[int, Document]]:
         """At least those that came with layers of spans."""
 
+    def annotated(self) -> list[int]:
+        """The positions of those that came with gold."""
+
 
 @dataclass(frozen=True, eq=False)
 class GivenDocuments:
@@ -61,6 +64,9 @@ class GivenDocuments:
 
     def with_layers(self) -> list[tuple[int, Document]]:
         return list(enumerate(self.given))
+
+    def annotated(self) -> list[int]:
+        return [position for position, document in enumerate(self.given) if document.spans is not None]
 
 
 def first_shards(source: DocumentSource, shards: int) -> list[str]:
@@ -102,6 +108,11 @@ class Text:
         stored = self.all_documents
         return {position: stored[position] for position in self.positions}
 
+    @property
+    def annotated_positions(self) -> list[int]:
+        """Of the documents that came with gold spans, hidden ones too. The others are not loaded for this."""
+        return self.shared.get(_annotated, self.source)
+
     def positions_of(self, ids: Iterable[str | int]) -> list[int]:
         """Of every document that has one of these ids."""
         wanted = dict.fromkeys(map(str, ids))
@@ -136,6 +147,10 @@ class Text:
 
 def _loaded(source: DocumentSource) -> list[Document]:
     return source.documents()
+
+
+def _annotated(source: DocumentSource) -> list[int]:
+    return source.annotated()
 
 
 def _tagged(

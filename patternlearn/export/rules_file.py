@@ -4,7 +4,7 @@ import re
 import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
@@ -26,8 +26,8 @@ from patternlearn.patterns.rules import NO_LABEL, AcceptedPattern, Origin, Term
 from patternlearn.readers.files import File, lines
 from patternlearn.settings.extraction import ExtractionSettings
 
-FIRST_LINE = "# patternlearn rules, version 2"
-_FIRST_LINE_OF_VERSION_1 = "# patternlearn rules, version 1"
+_FIRST_LINES = [f"# patternlearn rules, version {number}" for number in (1, 2, 3)]
+FIRST_LINE = _FIRST_LINES[-1]
 _OLD_READING = "0.3"
 _HEADING = re.compile(r"\[([a-z ]+?)(?:: (.*))?\]")
 _NOTES = re.compile(r"(?:\t|  )\s*(?=\w+=|'column\.|column\.)")
@@ -81,6 +81,7 @@ def _sections(extractor: Extractor) -> Iterator[tuple[str, list[str]]]:
     def term_entry(term: Term) -> str:
         notes: dict[str, object] = {} if term.source == "seed" else {"source": term.source, "score": term.score}
         notes |= {"spelling_of": term.group} | key_note(term.key, term.text)
+        notes["sometimes"] = "yes" if term.key in rules.sometimes_terms else ""
         if (term.label, term.key) in rules.further_terms:
             notes["first_label"] = rules.terms[term.key].label
         return _entry(
@@ -126,9 +127,9 @@ def _sections(extractor: Extractor) -> Iterator[tuple[str, list[str]]]:
 
 def read_rules(file: File) -> Extractor:
     first, *rest = lines(file.text().lstrip())
-    if first.strip() not in (FIRST_LINE, _FIRST_LINE_OF_VERSION_1):
+    if first.strip() not in _FIRST_LINES:
         raise InputError(f"{file.name} is no rules file of this release: its first line is not `{FIRST_LINE}`.")
-    reader, section, name = _Reader(is_of_version_1=first.strip() != FIRST_LINE), "", ""
+    reader, section, name = _Reader(is_of_version_1=first.strip() == _FIRST_LINES[0]), "", ""
     for number, line in enumerate(map(str.strip, rest), 2):
         try:
             if heading := _HEADING.fullmatch(line):
@@ -143,6 +144,9 @@ def read_rules(file: File) -> Extractor:
                 f"{file.name}, line {number}: {problem.rstrip('.')}. Correct it, or delete the line."
             ) from None
     return reader.extractor(file.name)
+
+
+_PATTERN_ORIGIN: TypeAdapter[Literal["seed", "person", "auto"]] = TypeAdapter(Literal["seed", "person", "auto"])
 
 
 def _share(text: str) -> float:
@@ -194,10 +198,11 @@ class _Reader:
                 score, group = _share(notes.get("score", "1")), current_key(notes.get("spelling_of", ""))
                 term = Term(label, key, " ".join(text.split()), int(source != "seed"), score, source, group)
                 (self.further.append if "first_label" in notes else rules.put_term)(term)
+                rules.sometimes_terms.update([key] if notes.get("sometimes") == "yes" else [])
                 if columns := {n.removeprefix(_COLUMN): value for n, value in notes.items() if n.startswith(_COLUMN)}:
                     rules.columns[key] = columns
             case "patterns":
-                source, pattern = _ORIGIN.validate_python(notes.get("source", "person")), self._pattern(text)
+                source, pattern = _PATTERN_ORIGIN.validate_python(notes.get("source", "person")), self._pattern(text)
                 rules.patterns[name, pattern] = AcceptedPattern(
                     self._label(name),
                     pattern,

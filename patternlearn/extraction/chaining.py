@@ -7,8 +7,8 @@ import numpy as np
 
 from patternlearn import tuning
 from patternlearn.arrays import Bools
-from patternlearn.corpus.spans import Spans
-from patternlearn.extraction.claims import NO_SPAN, Claims, who_wins
+from patternlearn.corpus.spans import NO_SPAN, Spans
+from patternlearn.extraction.claims import Claims, who_wins
 from patternlearn.extraction.matching import Matching, term_claims
 from patternlearn.patterns.language import Pattern
 from patternlearn.patterns.matcher import Matcher

@@ -9,10 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patternlearn.arrays import Bools, Floats, Ints
-from patternlearn.corpus.spans import Spans, without_overlaps
-
-NO_SPAN = -1
-"""As a label: a person has said that these words have none."""
+from patternlearn.corpus.spans import NO_SPAN, Spans, without_overlaps
 
 
 class Standing(IntEnum):

@@ -8,18 +8,20 @@ from typing import Self
 import numpy as np
 
 from patternlearn import tuning
+from patternlearn.answers.refining import refined
 from patternlearn.arrays import ints
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document
-from patternlearn.corpus.encoder import NO_ENCODER, Embeddings
+from patternlearn.corpus.encoder import Embeddings
 from patternlearn.corpus.layers import BUILT_IN, FOR_PATTERNS, NUMBER_RUN, Layers, given_layers
 from patternlearn.corpus.marks import Place
 from patternlearn.corpus.phrases import PhraseTrie
+from patternlearn.corpus.spans import NO_SPAN
 from patternlearn.extraction.chaining import patterns_in_force, run_rules
-from patternlearn.extraction.claims import NO_SPAN, Claims, Standing, who_wins
+from patternlearn.extraction.claims import Claims, Standing, who_wins
 from patternlearn.extraction.found import Span, spans_by_document
 from patternlearn.extraction.matching import Matching
-from patternlearn.extraction.weighing import Weighing, parts_of_longer_terms
+from patternlearn.extraction.weighing import Weighing
 from patternlearn.models.learned import Learned
 from patternlearn.models.span_model import word_vectors
 from patternlearn.models.spreading import echoes
@@ -42,6 +44,8 @@ class Batch:
     places: Mapping[Place, str | None] = field(default_factory=dict)
     complete: Sequence[int] = ()
     """The documents that have no spans but those in `places`."""
+    sentences: Mapping[Place, frozenset[str]] = field(default_factory=dict)
+    """The sentences that have no other spans of these labels."""
 
 
 @dataclass(frozen=True)
@@ -57,10 +61,8 @@ class Extractor:
 
     @classmethod
     def of(cls, snapshot: Snapshot, *, rules_only: bool = False) -> Self:
-        settings, learned = snapshot.settings, snapshot.load_learned()
-        weights_need_an_encoder = learned.span_model and learned.span_model.encoder != NO_ENCODER
-        if rules_only or (weights_need_an_encoder and settings.encoder == NO_ENCODER):
-            learned = learned.without_weights
+        settings, uses_weights = snapshot.settings, snapshot.uses_weights and not rules_only
+        learned = refined(snapshot) if uses_weights else snapshot.load_learned().without_weights
         return cls(snapshot.rules, learned, settings, settings.fuzzy, settings.common_words, snapshot.text.pipeline)
 
     def seeds_only(self) -> Self:
@@ -71,11 +73,15 @@ class Extractor:
         corpus = batch.corpus
         if not len(corpus):
             return [[] for _ in corpus.texts]
+        layers, index, winners = self.winners(batch, embeddings)
+        return spans_by_document(layers, winners, self.rules, index)
+
+    def winners(self, batch: Batch, embeddings: Callable[[str], Embeddings]) -> tuple[Layers, TermIndex, Claims]:
+        corpus = batch.corpus
         layers = Layers(corpus, self.rules.word_lists, given_layers(corpus, enumerate(batch.documents), self._given))
         index = TermIndex(corpus, self.fuzzy, self._trie)
         claims = self.claims(Matcher(corpus, layers), index, embeddings)
-        winners = who_wins(_with_places(claims, batch, self.rules.labels), self.settings.min_confidence)
-        return spans_by_document(layers, winners, self.rules, index)
+        return layers, index, who_wins(_with_places(claims, batch, self.rules.labels), self.settings.min_confidence)
 
     def claims(self, matcher: Matcher, index: TermIndex, embeddings: Callable[[str], Embeddings]) -> Claims:
         """All that is claimed in the matcher's corpus, before `who_wins`."""
@@ -84,7 +90,9 @@ class Extractor:
         claims = self._rule_claims(matching)
         if self.settings.estimate and model and threshold < 1:
             vectors = word_vectors(matcher.corpus, embeddings(model.encoder))
-            claims = Weighing(matching, claims, self.learned, model, vectors).claims(threshold, self._parts)
+            claims = Weighing(matching, claims, self.learned, model, vectors).claims(
+                threshold, self.rules.sometimes_terms
+            )
         if self.settings.spread and self.learned.spreads:
             claims = Claims.join(claims[~claims.is_guess], self._spread(matching, who_wins(claims, threshold)))
         return claims
@@ -103,10 +111,6 @@ class Extractor:
     @cached_property
     def _trie(self) -> PhraseTrie:
         return PhraseTrie(sorted(self.rules.keys()))
-
-    @cached_property
-    def _parts(self) -> frozenset[str]:
-        return parts_of_longer_terms(self._rules_in_force)
 
     @cached_property
     def _patterns(self) -> list[AcceptedPattern]:
@@ -141,12 +145,15 @@ class Extractor:
 
 def _with_places(claims: Claims, batch: Batch, labels: Sequence[str]) -> Claims:
     """To call a place no span takes away that span and any guess inside it, and leaves what else overlaps it."""
-    if not batch.places and not batch.complete:
+    if not (batch.places or batch.complete or batch.sentences):
         return claims
     spans, is_exact = batch.corpus.locate(list(batch.places))
     label = ints(labels.index(name) if name else NO_SPAN for name in batch.places.values())[is_exact]
     refused = spans[label == NO_SPAN].distinct()
     is_refused = (refused.rows_of(claims.spans) >= 0) | (claims.is_guess & claims.spans.lie_inside(refused))
     is_open = ~np.isin(batch.corpus.document_of(claims.start), batch.complete)
+    for number, name in enumerate(labels):
+        answered, _ = batch.corpus.locate([place for place, on_offer in batch.sentences.items() if name in on_offer])
+        is_open &= (claims.label != number) | ~claims.spans.touch(answered)
     places = Claims.of(spans, label, 1.0, PLACE_RULE, Standing.PLACE)[label != NO_SPAN]
     return Claims.join(places, claims[is_open & ~is_refused])

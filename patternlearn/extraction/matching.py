@@ -7,10 +7,11 @@ import numpy as np
 from patternlearn import tuning
 from patternlearn.arrays import Bools, ints
 from patternlearn.corpus.phrases import Fit
-from patternlearn.corpus.spans import Spans
-from patternlearn.extraction.claims import NO_SPAN, Claims, Standing
-from patternlearn.models.cues import Cues, possible_spans
+from patternlearn.corpus.spans import NO_SPAN, Spans
+from patternlearn.extraction.claims import Claims, Standing
+from patternlearn.models.cues import Cues
 from patternlearn.models.learned import Learned
+from patternlearn.models.possible import PossibleSpans
 from patternlearn.patterns.labelling import Labelling
 from patternlearn.patterns.language import Pattern
 from patternlearn.patterns.matcher import Matcher
@@ -58,7 +59,7 @@ class Matching:
 
     @cached_property
     def possible(self) -> Spans:
-        return possible_spans(self.corpus)
+        return PossibleSpans(self.corpus).all()
 
     @cached_property
     def _cues(self) -> Cues:

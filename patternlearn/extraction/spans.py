@@ -1,13 +1,15 @@
 """A snapshot's spans: in its own documents, in new text, and for one item."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
+from typing import TypeVar
 
 import numpy as np
 
+from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document, as_documents
-from patternlearn.corpus.marks import Place
+from patternlearn.corpus.marks import Marks, Place
 from patternlearn.corpus.spans import Spans
 from patternlearn.errors import InputError
 from patternlearn.extraction.chaining import rule_spans
@@ -19,6 +21,8 @@ from patternlearn.patterns.labelling import label_terms
 from patternlearn.patterns.parser import parse_pattern
 from patternlearn.patterns.rules import AcceptedPattern
 from patternlearn.snapshot import Snapshot
+
+Value = TypeVar("Value")
 
 
 def extract(
@@ -53,26 +57,35 @@ def _stream(snapshot: Snapshot, rules_only: bool) -> Stream:
 
 
 def _batches(snapshot: Snapshot, positions: Sequence[int]) -> Iterator[Batch]:
-    corpus, stored, marks = snapshot.text.corpus(), snapshot.text.all_documents, snapshot.marks
-    remaining = iter(positions)
+    corpus, stored, remaining = snapshot.text.corpus(), snapshot.text.all_documents, iter(positions)
     for documents in in_batches(stored[position] for position in positions):
         members = list(islice(remaining, len(documents)))
-        rows = {position: row for row, position in enumerate(members)}
-        # A file's gold is never reported as found, so only a document that came without any can be complete.
-        complete = [position for position in members if position in marks.confirmed and stored[position].spans is None]
-        places: dict[Place, str | None] = {
-            (rows[position], start, end): label
-            for (position, start, end), label in marks.places.items()
-            if position in rows
-        }
-        for position in complete:
-            places |= {(rows[position], start, end): label for start, end, label in marks.confirmed[position]}
-        yield Batch(corpus.only(members), documents, places, [rows[position] for position in complete])
+        yield marked_batch(snapshot.marks, corpus.only(members), documents, members)
+
+
+def marked_batch(marks: Marks, corpus: Corpus, documents: Sequence[Document], positions: Sequence[int]) -> Batch:
+    """Some of a project's documents, with what a person has said of places in them."""
+    rows: dict[int, list[int]] = {}
+    for row, position in enumerate(positions):
+        rows.setdefault(position, []).append(row)
+
+    def in_batch(by_place: Mapping[Place, Value]) -> dict[Place, Value]:
+        return {(row, *place[1:]): value for place, value in by_place.items() for row in rows.get(place[0], ())}
+
+    # A file's gold is never reported as found, so only a document that came without any can be complete.
+    complete = [
+        row for row, position in enumerate(positions) if position in marks.confirmed and documents[row].spans is None
+    ]
+    confirmed = {(row, start, end): label for row in complete for start, end, label in marks.confirmed[positions[row]]}
+    sentences = {place: sentence.labels for place, sentence in in_batch(marks.sentences).items()}
+    return Batch(corpus, documents, in_batch(marks.places) | confirmed, complete, sentences)
 
 
 def item_spans(snapshot: Snapshot, item: Item) -> Spans:
     """Every span that an item labels or, if it is not accepted, would label if a person accepted it."""
     whole = snapshot.whole
+    if item.kind == "sentence":
+        return whole.corpus.locate([(item.place[0], span.start, span.end) for span in item.spans])[0]
     snapshot.rules.check_labels(filter(None, item.labels))
     if item.kind == "pattern":
         pattern = parse_pattern(item.content)

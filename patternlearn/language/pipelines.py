@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from platformdirs import user_cache_path
 from patternlearn.drafts import draft_beside
 from patternlearn.errors import InputError
 from patternlearn.language import downloads
+from patternlearn.language.detection import detect_language
 from patternlearn.progress import Progress, silent
 
 ENGLISH = "en_core_web_sm"
@@ -26,6 +28,12 @@ _SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
 
 def models_folder() -> Path:
     return Path(os.environ.get("PATTERNLEARN_MODELS") or user_cache_path("patternlearn"))
+
+
+def pipeline_for(texts: Sequence[str]) -> str:
+    """The tagger for English, and for text that is evidently in another language its tokenizer alone."""
+    language = detect_language(texts)
+    return ENGLISH if language == "en" else f"{BLANK_PREFIX}{language}"
 
 
 def locate_pipeline(name: str, progress: Progress = silent) -> str:

@@ -1,10 +1,10 @@
-"""The spans that could be terms, and what can be said of each: its words, its look, its neighbours, its document.
+"""What can be said of a span: its words, its look, its neighbours, its document.
 
 A cue is a hash of readable facts, such as "the word before is `mr`". It is the same in every corpus.
 """
 
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntFlag, auto
 from functools import cache, cached_property, partial
 from typing import cast
@@ -17,7 +17,6 @@ from patternlearn.arrays import (
     Floats,
     Ints,
     Symbols,
-    batches,
     find_sorted,
     hash_ranges,
     ints,
@@ -26,18 +25,14 @@ from patternlearn.arrays import (
     ranges,
 )
 from patternlearn.corpus.abbreviations import find_definitions
-from patternlearn.corpus.columns import Corpus, Form, Lookup
+from patternlearn.corpus.columns import Form, Lookup
 from patternlearn.corpus.layers import Layers
 from patternlearn.corpus.spans import Spans
 from patternlearn.language.tokenizer import Gap
-from patternlearn.language.units import Tie
 from patternlearn.language.words import general_frequencies
 
-MAX_TOKENS = 7
 ROLES = ("meaning of all", "meaning of first", "meaning of last", "left meaning", "right meaning", "long form meaning")
 """The ways in which a word's embedding bears on a span."""
-
-_MAX_STOP_WORDS = 2
 
 
 class _Usage(IntFlag):
@@ -53,37 +48,6 @@ class _Usage(IntFlag):
 
 def stable_hashes(values: Iterable[str]) -> Ints:
     return ints(map(zlib.crc32, map(str.encode, values)))
-
-
-def possible_spans(corpus: Corpus) -> Spans:
-    """Stretches that begin and end with a content word, and hold few stop words and no loose punctuation."""
-    return Spans.concatenate(possible_spans_in_batches(corpus))
-
-
-def possible_spans_in_batches(corpus: Corpus) -> Iterator[Spans]:
-    glued = corpus.gap == Gap.NONE
-    mark = corpus.where(lambda form: not form.word[-1].isalnum() and not form.word[0].isalnum())
-    blocks = mark & ~glued & ~np.roll(glued, -1) & corpus.where(lambda form: form.word != "&")
-    blocks |= corpus.where(lambda form: form.word in ',;:"!?') & ~np.roll(glued, -1)
-    closes = ~corpus.is_stop | glued & corpus.where(lambda form: form.word in (".", ")", "+"))
-    closes |= corpus.where(lambda form: form.word == "'s")
-    is_markup, follows_weld, precedes_weld = corpus.has(Tie.MARKUP), corpus.is_welded[:-1], corpus.is_welded[1:]
-    blocks |= is_markup
-    # A unit such as `.NET` or `C#` may begin or end with anything.
-    closes = (closes | follows_weld) & ~precedes_weld & ~is_markup
-    openings = np.flatnonzero((~corpus.is_stop | precedes_weld) & ~follows_weld & ~is_markup)
-    is_stop_word = corpus.is_stop & ~mark
-    for batch in batches(len(openings)):
-        start, found = openings[batch], []
-        stops = np.zeros(len(start), int)
-        for size in range(1, MAX_TOKENS + 1):
-            found.append(Spans(start, start + size)[closes[start + size - 1]])
-            going = ~corpus.breaks[start + size]
-            start, stops = start[going], stops[going]
-            stops = stops + is_stop_word[start + size]
-            going = ~blocks[start + size] & (stops <= _MAX_STOP_WORDS)
-            start, stops = start[going], stops[going]
-        yield Spans.concatenate(found).distinct()
 
 
 def combined(*columns: Ints | Bools) -> Ints:

@@ -102,8 +102,14 @@ VIEWS = {
 """The features of the calibrated estimate, which term_model.py learns."""
 
 PATTERNS, BOUNDARY = "Patterns", "Boundary"
+START, OTHER_LABELS, CALIBRATION = "Start", "Other labels", "Your answers"
 MEANINGS = (
     {name: feature.summary for name, feature in FEATURES.items()}
     | VIEWS
     | {PATTERNS: "accepted patterns match its uses", BOUNDARY: "it beats the longer and shorter spans around it"}
+    | {
+        START: "the chance of such a candidate, before its features",
+        OTHER_LABELS: "they compete for it",
+        CALIBRATION: "how often you agreed with such scores",
+    }
 )

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from patternlearn.arrays import Floats
+from patternlearn.arrays import Floats, one_thread
 from patternlearn.models.descent import minimise
 
 _FEW_CLASSES = 5
@@ -70,7 +70,8 @@ def fit_softmax(
         gradient = design.gradient(shares * mass - targets).ravel() + pull
         return cross_entropy + float((pull * weights).sum(dtype=float)) / 2, gradient * scale
 
-    fitted: Floats = minimise(loss, len(penalties), *effort) * scale
+    with one_thread():
+        fitted: Floats = minimise(loss, len(penalties), *effort) * scale
     return fitted.reshape(-1, classes)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from patternlearn import tuning
 from patternlearn.arrayfile import Arrays, pack_text, unpack_text
-from patternlearn.arrays import Floats, Ints, batches
+from patternlearn.arrays import Floats, Ints, batches, ints
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.encoder import Embeddings
 from patternlearn.corpus.layers import NUMBER_RUN
@@ -51,10 +51,10 @@ class DescribedSpans:
     spans: Spans
     more_cues: Mapping[str, Ints]
 
-    def inputs(self, rows: Ints | slice) -> Inputs:
+    def inputs(self, rows: Ints | slice = slice(None)) -> Inputs:
         spans = self.spans[rows]
         more = {name: column[rows] for name, column in self.more_cues.items()}
-        return Inputs(self.cues.of(spans) | more, self.cues.word_roles(spans), self.vectors)
+        return Inputs.of(self.cues.of(spans) | more, self.cues.word_roles(spans), self.vectors)
 
     def logits(self, model: LinearModel) -> Floats:
         if not len(self.spans):
@@ -66,16 +66,16 @@ class DescribedSpans:
         has_label = targets[:, 1:].any(axis=1)
         draws = np.random.default_rng(0).random(len(targets))
 
-        def fit_sample(rate: Floats, steps: int) -> LinearModel:
+        def fit_sample(rate: Floats, plan: tuning.Fit) -> LinearModel:
             rate = np.where(has_label, 1, rate.clip(tuning.FEWEST_SAMPLED / len(targets))).clip(max=1)
             rows = np.flatnonzero((draws < rate) & targets.any(axis=1))
-            return LinearModel.fit(self.inputs(rows), targets[rows] / rate[rows, None], steps)
+            return LinearModel.fit(self.inputs(rows), targets[rows] / rate[rows, None], plan)
 
         progress("Weighing cues", 0, 2)
-        rough = fit_sample(np.full(len(targets), tuning.ROUGH_SAMPLE), tuning.ROUGH_STEPS)
+        rough = fit_sample(np.full(len(targets), tuning.ROUGH_SAMPLE), tuning.ROUGH_FIT)
         progress("Weighing cues", 1, 2)
         chance_of_label = 1 - softmax(self.logits(rough))[:, 0]
-        return fit_sample((tuning.HARD_SPAN_BOOST * chance_of_label).clip(tuning.EASY_SAMPLE), tuning.FINAL_STEPS)
+        return fit_sample((tuning.HARD_SPAN_BOOST * chance_of_label).clip(tuning.EASY_SAMPLE), tuning.FINAL_FIT)
 
     def reasons(self, model: LinearModel, rows: Ints, classes: Ints) -> list[str]:
         """For each of these spans, what speaks most for its class."""
@@ -104,6 +104,20 @@ class SpanModel:
     encoder: str
     centre: Floats
     model: LinearModel
+
+    def label_of_class(self, labels: Sequence[str]) -> Ints:
+        """Each class's number among a project's labels. That of "no label" is -1."""
+        return ints([-1, *map(labels.index, self.labels)])
+
+    def by_label(self, logits: Floats, labels: Sequence[str]) -> Floats:
+        """The classes of labels that were merged add up. A label that is newer than the weights has no chance."""
+        merged, label_of_class = np.full((len(logits), len(labels) + 1), -np.inf), self.label_of_class(labels)
+        for number, label in enumerate(label_of_class.tolist()):
+            is_first = label not in label_of_class[:number]
+            merged[:, label + 1] = (
+                logits[:, number] if is_first else np.logaddexp(merged[:, label + 1], logits[:, number])
+            )
+        return merged
 
     def to_arrays(self) -> Arrays:
         names = pack_text([self.labels, self.layers, self.encoder])

@@ -59,6 +59,7 @@ def learn_spreads(gold: Gold, min_precision: float = tuning.SPREAD_PRECISION) ->
     for part, rows, spans in echoes(gold.corpus, gold.spans, gold.label):
         exact = gold.spans.rows_of(spans)
         counted = (exact >= 0) | (owner[spans.start] < 0) & (owner[spans.end - 1] < 0)
+        counted &= gold.is_complete[spans.start]
         right = (exact >= 0) & (gold.label[exact] == gold.label[rows])
         for number, label in enumerate(gold.labels):
             outcomes = right[counted & (gold.label[rows] == number)]

@@ -6,7 +6,7 @@ half's guesses, so a guess cannot confirm itself.
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -15,14 +15,17 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from patternlearn import tuning
-from patternlearn.arrays import Bools, Floats, Ints, one_thread
-from patternlearn.corpus.spans import without_overlaps
+from patternlearn.arrays import Bools, Floats, Ints, one_thread, ranks_within
+from patternlearn.corpus.spans import Spans, without_overlaps
+from patternlearn.models.calibration import log_odds_of
+from patternlearn.models.features import BOUNDARY, PATTERNS, START
 from patternlearn.models.overlaps import Overlaps
 from patternlearn.models.softmax import Effort, WithIntercept, fit_softmax, row_max, softmax
 from patternlearn.models.views import Matrix, Views
 
 UNKNOWN, NONE = -1, 0
 """A term's class; label n is class n + 1."""
+_MOST_COMPARED, _HOPELESS_LOG_ODDS = 300, -3
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,12 @@ class Known:
     is_main: Bools
     """Not just another spelling of a term. Only these are learned from, or a term would count once for each."""
     is_dropped: Bools
+    guesses: Ints
+    """The guessed terms, oldest first."""
+
+    def first_guesses(self, label: int, most: int) -> Ints:
+        """Of a class, without their other spellings."""
+        return self.guesses[self.is_main[self.guesses] & (self.of_term[self.guesses] == label)][:most]
 
 
 class Finds(NamedTuple):
@@ -76,6 +85,13 @@ class TermEstimate:
         """The chance that a term is right. Both factors are timid, so their geometric mean is nearer the truth."""
         return np.asarray(np.sqrt(self.shares[terms, label + 1] * self.extent[terms]))
 
+    def chance_of(self, spans: Spans) -> Floats:
+        """Spans × labels. A span that is no slot has none."""
+        chance = np.zeros((len(spans), self.known.classes - 1), np.float32)
+        slot = self.views.slots.spans.rows_of(spans)
+        chance[slot >= 0] = self.slot_chances(slot[slot >= 0])
+        return chance
+
     def slot_chances(self, slots: Ints) -> Floats:
         """Slots × labels. The shares are timid: with ten seeds, one of 0.03 is right half the time."""
         known, terms, fit = self.known, self.views.slots.term[slots], tuning.SLOT_CHANCE
@@ -98,6 +114,17 @@ class TermEstimate:
         """From 0 to 1: a column for each view, then one for the patterns, and a last one for the boundaries."""
         columns = [softmax(logits[terms])[:, label + 1] for logits in self.logits.values()]
         return np.stack([*columns, self.support[terms, label], self.extent[terms]], axis=1)
+
+    def reasons(self, term: int, label: int) -> list[tuple[str, float]]:
+        """Parts of the log-odds of a term's score, which add up to them."""
+        parts = {
+            name: tuning.VIEW_TRUST[name].weight * float(logits[term, label + 1] - logits[term, NONE])
+            for name, logits in self.logits.items()
+        }
+        parts[PATTERNS] = tuning.PATTERN_EVIDENCE * float(self.support[term, label])
+        of_label, of_score = log_odds_of(np.array([self.shares[term, label + 1], self.scores(term, label)])).tolist()
+        parts = {START: of_label - sum(parts.values()), **parts, BOUNDARY: of_score - of_label}
+        return [(name, round(part, 3)) for name, part in parts.items()]
 
     @cached_property
     def winners(self) -> tuple[Ints, Ints, Floats]:
@@ -130,7 +157,6 @@ class TermModel:
         self._background = np.argsort(draws)[: min(tuning.BACKGROUND_TERMS, (size + 1) // 2)]
         terms = slots.spans[slots.first_slot]
         self._is_phrase = terms.end - terms.start > 1
-        self._first_word = slots.corpus.lookup("word")[terms.start]
         lemma = slots.corpus.attribute("lemma").of_form
         self._head_uses = np.bincount(lemma, slots.corpus.form_counts)[lemma[slots.corpus.form[terms.end - 1]]]
         self._overlaps = Overlaps(slots.spans)
@@ -140,10 +166,26 @@ class TermModel:
             return self._fit(known, [name for name in view_names if name in self.views.matrices])
 
     def _fit(self, known: Known, view_names: Sequence[str]) -> Fitted:
+        """If a label crowds the unlabelled terms, those that look like it are taken out of "no label"."""
+        weight = self._weights(known)
+        fitted = self._fit_views(known, view_names, weight, np.ones(len(weight)))
+        if not (lift := _lift_of_crowding_labels(fitted)).any():
+            return fitted
+        shares = softmax(fitted.total + lift)
+        fitted = self._fit_views(known, view_names, weight, 1 - shares[:, lift > 0].sum(axis=1))
+        return replace(fitted, total=fitted.total + _lift_of_crowding_labels(fitted))
+
+    def _weights(self, known: Known) -> Floats:
+        """A guess weighs less than a decision, and a label's later guesses less again, since they drift."""
         trust_in_guess = self.wholeness**tuning.GUESS_WHOLENESS_POWER * np.sqrt(self.support)
-        guess_weight = tuning.GUESS_WEIGHT * trust_in_guess * self.specificity(known, known.of_term)
-        weight = np.where(known.is_sure, 1, guess_weight)
-        samples = [self._sample(known, weight, known.is_sure | (self._half != half)) for half in range(2)]
+        weight = tuning.GUESS_WEIGHT * trust_in_guess * self.specificity(known, known.of_term)
+        guesses = known.guesses[known.is_main[known.guesses]]
+        rank, _ = ranks_within(known.of_term[guesses], np.arange(len(guesses)))
+        weight[guesses] *= (tuning.FULL_GUESSES / (rank + 1)).clip(max=1) ** tuning.LATE_GUESS_POWER
+        return np.where(known.is_sure, 1, weight)
+
+    def _fit_views(self, known: Known, view_names: Sequence[str], weight: Floats, has_no_label: Floats) -> Fitted:
+        samples = [self._sample(known, weight, has_no_label, known.is_sure | (self._half != half)) for half in range(2)]
         priors = np.stack([np.log((targets.sum(axis=0) + 1e-9) / (targets.sum() + 1e-9)) for _, targets in samples])
         logits = {name: np.empty((len(weight), known.classes), np.float32) for name in view_names}
 
@@ -158,6 +200,8 @@ class TermModel:
         for label in range(1, known.classes):
             total[:, label] += self._unlike(np.flatnonzero((known.of_term == label) & known.is_sure))
         total[:, NONE] += tuning.NO_LABEL_BIAS
+        if "Meaning" in view_names:
+            self._hold_back_strays(total, known)
         return Fitted(known, logits, total)
 
     def estimate(self, fitted: Fitted, finds: Finds) -> TermEstimate:
@@ -187,7 +231,7 @@ class TermModel:
         np.maximum.at(most, known.of_term[sure], self._head_uses[sure])
         return np.asarray(1 / (1 + (self._head_uses / most[classes]) ** 2))
 
-    def _sample(self, known: Known, weight: Floats, usable: Bools) -> tuple[Ints, Floats]:
+    def _sample(self, known: Known, weight: Floats, has_no_label: Floats, usable: Bools) -> tuple[Ints, Floats]:
         """The terms to learn from, and their weights by class."""
         labelled = np.flatnonzero(known.is_main & usable)
         background = self._background[(known.of_term[self._background] == UNKNOWN) & usable[self._background]]
@@ -197,17 +241,37 @@ class TermModel:
         targets = np.zeros((len(labelled) + len(background), known.classes), np.float32)
         targets[np.arange(len(labelled)), classes] = weight[labelled] * balance[classes]
         each = (tuning.BACKGROUND_WEIGHT + tuning.BACKGROUND_WEIGHT_A_TERM * totals.sum()) / max(len(background), 1)
-        targets[len(labelled) :, NONE] = min(each, 1)
+        targets[len(labelled) :, NONE] = min(each, 1) * has_no_label[background]
         return np.concatenate([labelled, background]), targets
 
     def _unlike(self, members: Ints) -> Floats:
         """A penalty for looking unlike all the sure terms: a lower-case word among names, a verb among nouns."""
-        penalty = np.zeros(len(self.mass))
-        for look in self.views.looks:
+
+        def penalty(look: Floats) -> Floats:
             usual = look[self._background].sum(axis=0) / max(len(self._background), 1) + tuning.RAREST_LOOK
             theirs = (look[members].sum(axis=0) + usual) / (len(members) + 1)
-            penalty += np.log(look @ (theirs / usual) + 1e-6).clip(max=0)
-        return penalty
+            return np.asarray(np.log(look @ (theirs / usual) + 1e-6).clip(max=0))
+
+        # Seeds are frequent, and so mostly plain. That says nothing against a rare word.
+        is_plain = self.views.is_plain
+        return np.asarray(sum(map(penalty, self.views.looks)) + is_plain * penalty(is_plain[:, None].astype(float)))
+
+    def _hold_back_strays(self, logits: Floats, known: Known) -> None:
+        """Drift goes in small steps, from `nausea` over `hunger` to `bananas`. Each ends far from where it began."""
+        meaning: Any = self.views.matrices["Meaning"]
+        for label in range(1, known.classes):
+            first = known.first_guesses(label, tuning.FIRST_TERMS)
+            if len(first) < tuning.FIRST_TERMS:
+                continue
+            sure = np.flatnonzero(known.is_sure & known.is_main & (known.of_term == label))
+            core = np.concatenate([first, sure[:: len(sure) // _MOST_COMPARED + 1]])
+            rows = np.union1d(core, np.flatnonzero(logits[:, label] - logits[:, NONE] > _HOPELESS_LOG_ODDS))
+            cosines = meaning[rows] @ meaning[core].T / tuning.VIEW_LENGTH**2
+            own = np.searchsorted(rows, core)
+            cosines[own, np.arange(len(core))] = 0
+            nearest = cosines.max(axis=1)
+            usual = np.quantile(nearest[own], tuning.STRAY_QUANTILE)
+            logits[rows, label] -= tuning.STRAY_PENALTY * (usual - nearest).clip(0)
 
     def _with_abbreviations(self, shares: Floats, known: Known) -> Floats:
         """An abbreviation mostly is what its long form is."""
@@ -230,14 +294,26 @@ class TermModel:
         return self._overlaps.shares(merit)
 
     def _phrase_preference(self, shares: Floats, known: Known) -> Floats:
-        """Decisions teach boundaries: how often a label's terms are phrases, and which first words belong."""
+        """How often a label's sure terms are phrases. The refined weights learn the rest of a person's boundaries."""
         sure = known.is_sure & (known.of_term > NONE)
         sizes = np.bincount(known.of_term[sure], minlength=known.classes)
         phrase_share = np.bincount(known.of_term[sure], self._is_phrase[sure], known.classes) / np.maximum(sizes, 1)
-        by_label = tuning.PHRASE_PREFERENCE * phrase_share[shares[:, 1:].argmax(axis=1) + 1]
-        votes = self._is_phrase * (tuning.FIRST_WORD_ACCEPTED * sure + tuning.FIRST_WORD_DROPPED * known.is_dropped)
-        by_first_word = np.bincount(self._first_word, votes)[self._first_word]
-        return np.asarray(by_label + by_first_word.clip(*tuning.FIRST_WORD_LIMITS))
+        return np.asarray(tuning.PHRASE_PREFERENCE * phrase_share[shares[:, 1:].argmax(axis=1) + 1])
+
+
+def _lift_of_crowding_labels(fitted: Fitted) -> Floats:
+    """For each class, how far its first guesses score too low (after Elkan & Noto, 2008).
+
+    Those are mostly right, and no model has seen the ones that it scores. If even they score low, the unlabelled terms
+    that stand in for "no label" are full of the label, as a recipe is of foods.
+    """
+    known, lift = fitted.known, np.zeros(fitted.known.classes, np.float32)
+    for label in range(1, known.classes):
+        first = known.first_guesses(label, tuning.ANCHOR_TERMS)
+        if len(first) == tuning.ANCHOR_TERMS:
+            log_odds = np.median(fitted.total[first, label] - fitted.total[first, NONE])
+            lift[label] = max(tuning.ANCHOR_LOG_ODDS - log_odds, 0)
+    return lift
 
 
 def _damped_odds(chance_of_none: Floats) -> Floats:

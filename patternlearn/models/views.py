@@ -18,7 +18,8 @@ from patternlearn.corpus.encoder import Embeddings
 from patternlearn.corpus.layers import Layers
 from patternlearn.corpus.spans import Spans
 from patternlearn.language.words import zipf
-from patternlearn.models.cues import Cues, combined, possible_spans_in_batches
+from patternlearn.models.cues import Cues, combined
+from patternlearn.models.possible import PossibleSpans
 from patternlearn.models.span_model import word_vectors
 from patternlearn.patterns.slots import Slots
 from patternlearn.progress import Progress
@@ -27,6 +28,7 @@ MAX_TERMS = 80_000
 _MOST_USES, _FEWEST_USES_A_TERM = 1_000_000, 50
 """In a large corpus a frequent term is described by a spread of its uses."""
 _MAX_PHRASES_EMBEDDED = 8000
+_LOOKS = 3
 _SPARSE = ("Context", "Spelling", "definitions")
 _PARTS = ("data", "indices", "indptr", "shape")
 
@@ -42,6 +44,8 @@ class Views:
     """By view, a row for each term."""
     looks: list[Floats]
     """Terms × kinds, for capitals, part of speech and dates: the share of each term's uses."""
+    is_plain: Bools
+    """For each term, whether it begins with an ordinary word that hardly ever has a capital."""
     definitions: csr_array
     """Abbreviations × their long forms."""
 
@@ -55,7 +59,8 @@ class Views:
         dense = {
             name: arrays[name].astype(np.float32) for name in ("Meaning", "Neighbours", "Form") if arrays[name].size
         }
-        return cls(slots, arrays["boundary"], {**dense, **sparse}, [arrays[f"look {n}"] for n in range(3)], definitions)
+        looks = [arrays[f"look {n}"] for n in range(_LOOKS)]
+        return cls(slots, arrays["boundary"], {**dense, **sparse}, looks, arrays["is_plain"], definitions)
 
 
 def views(layers: Layers, embeddings: Embeddings, *, progress: Progress) -> Arrays:
@@ -69,6 +74,8 @@ def views(layers: Layers, embeddings: Embeddings, *, progress: Progress) -> Arra
     arrays: Arrays = {"start": slots.spans.start.astype(np.int32), "end": slots.spans.end.astype(np.int32)}
     arrays |= {"boundary": boundary, "term": slots.term, "first_slot": slots.first_slot}
     arrays |= {f"look {n}": uses.shares(look).toarray() for n, look in enumerate(_looks(bonds, layers, spans))}
+    is_often_a_name = uses.matrix(bonds.is_name[spans.start], 2).toarray()[:, 1] >= tuning.OFTEN_CAPITALISED
+    arrays["is_plain"] = ~is_often_a_name & (bonds.zipf[terms.start] > tuning.UNUSUAL_WORD_ZIPF)
     arrays["Form"] = np.hstack([uses.shares(form).toarray().astype(np.float16) for form in _forms(bonds, cues, spans)])
     del bonds
 
@@ -119,7 +126,7 @@ class _Uses:
         self._weight = (boundary[rows] / np.bincount(term, boundary[rows])[term]).astype(np.float32)
         self._bounds = np.append(0, np.cumsum(slots.frequency.clip(max=most))).astype(np.int32)
 
-    def matrix(self, kind: Ints, kinds: int) -> csr_array:
+    def matrix(self, kind: Ints | Bools, kinds: int) -> csr_array:
         """Terms × kinds, where a cell may have several entries."""
         return csr_array(
             (self._weight, kind.astype(np.int32), self._bounds), shape=(len(self._bounds) - 1, kinds), copy=True
@@ -142,7 +149,7 @@ def _shared(contexts: csr_array) -> csr_array:
 
 def _candidates(bonds: Bonds) -> tuple[Slots, Floats]:
     corpus, parts, scores = bonds.corpus, [], []
-    for spans in possible_spans_in_batches(corpus):
+    for spans in PossibleSpans(corpus).in_batches():
         score = bonds.score(spans)
         kept = corpus.is_evidence[spans.start] & (score > tuning.LEAST_BOUNDARY)
         parts.append(spans[kept])

@@ -7,7 +7,8 @@ from patternlearn.language.stored_keys import current_key
 from patternlearn.patterns.items import Item
 from patternlearn.patterns.language import Rename
 from patternlearn.patterns.parser import parse_pattern
-from patternlearn.patterns.rules import AcceptedPattern, Origin, Rules, Term
+from patternlearn.patterns.rules import GUESSED, NO_LABEL, AcceptedPattern, Origin, Rules, Term
+from patternlearn.patterns.sightings import Sightings
 
 Verdict = Literal["accept", "reject", "wrong-boundary"]
 Outcome = Verdict | Literal["withdraw"]
@@ -31,6 +32,7 @@ class Draft:
         self.word_lists: dict[str, Sequence[str]] = dict(rules.word_lists)
         self.columns: dict[str, Mapping[str, str]] = dict(rules.columns)
         self.further_terms = dict(rules.further_terms)
+        self.sometimes_terms = set(rules.sometimes_terms)
         self.is_of_version_2 = False
         """Whether to decide as releases up to 0.3 did: a term has one label, and patterns have their old reading."""
 
@@ -45,6 +47,7 @@ class Draft:
             dict(self.word_lists),
             dict(self.columns),
             dict(self.further_terms),
+            frozenset(key for key in self.sometimes_terms if key in self.terms),
         )
 
     def add_labels(self, labels: Iterable[str]) -> None:
@@ -86,12 +89,29 @@ class Draft:
         for spelling in [term for term in self.terms.values() if term.group in moved] if moved else []:
             self.put_term(spelling._replace(label=moved[spelling.group]))
 
+    def add_sightings(self, sightings: Iterable[Sightings]) -> None:
+        """What a person said of single places. It makes a term of theirs ambiguous, and any other term a guess."""
+        for seen in sightings:
+            known = self.terms.get(seen.key)
+            labels = [
+                label for label, _ in seen.counts.most_common() if label and not self._is_refused(label, seen.key)
+            ]
+            if not known or known.is_guess:
+                for label in labels[:1]:
+                    self.terms[seen.key] = Term(label, seen.key, seen.text, seen.round, seen.score(label), "sentence")
+            elif known.label:
+                self.sometimes_terms.update([seen.key] if seen.counts[NO_LABEL] else [])
+                for label in labels:
+                    if self._is_further(further := Term(label, seen.key, known.text, seen.round, source="person")):
+                        self.further_terms.setdefault((label, seen.key), further)
+
     def decide(self, item: Item, outcome: Outcome, source: Origin = "person", round: int = 1) -> None:
         if outcome == "withdraw":
             self._withdraw(item)
         elif item.kind == "pattern":
             self._decide_pattern(item, outcome, source, round)
         elif outcome == "accept":
+            self.sometimes_terms.update([item.key] if item.evidence.get("sometimes") else [])
             self._accept_term(item, source, round)
         else:
             self._refuse_term(item, outcome)
@@ -100,7 +120,7 @@ class Draft:
         """With new names for the labels; one with none is dropped. In a merge, an acceptance beats a rejection."""
         new = Draft(Rules(word_lists=self.word_lists, columns=self.columns))
         new.add_labels(rename(label) or "" for label in self.labels)
-        new.dropped_terms = set(self.dropped_terms)
+        new.dropped_terms, new.sometimes_terms = set(self.dropped_terms), set(self.sometimes_terms)
         for (label, key), main in self.rejected_terms.items():
             if name := rename(label):
                 new.rejected_terms[name, key] = main
@@ -134,7 +154,7 @@ class Draft:
     def _accept_term(self, item: Item, source: Origin, round: int) -> None:
         """Its other spellings come with it, unless they have been decided for themselves."""
         label, key, known = item.label, item.key, self.terms.get(item.key)
-        if source == "auto" and (self._is_refused(label, key) or (known and not known.is_guess)):
+        if source in GUESSED and (self._is_refused(label, key) or (known and not known.is_guess)):
             return
         if self._is_further(further := Term(label, key, item.text, round, item.score, source)):
             self.put_term(self.further_terms.get((label, key), further))

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypedDict
 
 from patternlearn.corpus.columns import Corpus
+from patternlearn.corpus.marks import Place, ShownSpan
 from patternlearn.corpus.spans import Spans
 from patternlearn.language.stored_keys import current_key
 from patternlearn.patterns.language import Rename
 from patternlearn.patterns.parser import parse_pattern
 
-ItemKind = Literal["pattern", "term"]
+ItemKind = Literal["pattern", "term", "sentence"]
 Status = Literal["positive", "negative", "unlabelled"]
 
 
@@ -53,6 +54,7 @@ class Evidence(TypedDict, total=False):
     alike: list[Example]
     """Two of its matches, whose alignment shows what they share."""
     from_weights: bool
+    from_sentences: bool
 
     # Of a pattern that was induced from annotated text, whose P and N count right and wrong matches:
     aligned: list[Example]
@@ -67,6 +69,21 @@ class Evidence(TypedDict, total=False):
     """The key and text of each other spelling that is decided with it."""
     spells: str
     """The key of a known term with columns that it is a spelling of."""
+    reasons: list[tuple[str, float]]
+    """Parts of its score's log-odds, which add up to them."""
+    chance: float
+    """What the weights gave it before calibration."""
+    reviews_a_guess: bool
+    """Whether the lexicon had it as a guess, which is then no answer to the card."""
+    sometimes: bool
+    """In a rules file: it has no label in some places."""
+
+    # Of a sentence:
+    doc: str | int
+    """Its document's id."""
+    spans: list[ShownSpan]
+    is_check: bool
+    """Whether it was drawn at random."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +91,7 @@ class Item:
     kind: ItemKind
     label: str
     content: str
-    """A term's key, or a pattern as it prints."""
+    """A term's key, a pattern as it prints, or a sentence's place."""
     text: str
     score: float
     evidence: Evidence = field(default_factory=Evidence, compare=False, repr=False)
@@ -96,6 +113,17 @@ class Item:
         return {current_key(key, text): text for key, text in self.evidence.get("spellings", [])}
 
     @property
+    def place(self) -> Place:
+        """A sentence's document, by its position, and its start and end there."""
+        document, start, end = map(int, self.content.split())
+        return document, start, end
+
+    @property
+    def spans(self) -> list[ShownSpan]:
+        """Those that a sentence had when it was proposed."""
+        return list(map(ShownSpan._make, self.evidence.get("spans", [])))
+
+    @property
     def identity(self) -> tuple[ItemKind, str, str]:
         return self.kind, self.label, self.content
 
@@ -113,6 +141,8 @@ class Item:
             text = _relabelled_pattern(self.content, rename)
             return replace(self, label=label, content=text, text=text) if text else None
         evidence = self.evidence.copy()
+        if self.kind == "sentence":
+            evidence["spans"] = [span._replace(label=name) for span in self.spans if (name := rename(span.label))]
         if "patterns" in evidence:
             finders = [(_relabelled_pattern(text, rename), score) for text, score in evidence["patterns"]]
             evidence["patterns"] = [(text, score) for text, score in finders if text]
@@ -134,6 +164,8 @@ class Proposal:
     """For each label with no items: why, and what to try."""
     withdrawn: list[Item] = field(default_factory=list)
     """Earlier guesses that no longer hold."""
+    promise: float | None = None
+    """How many points of F1 a minute of these cards is expected to gain, if the weights can tell."""
 
 
 def examples(corpus: Corpus, spans: Spans, statuses: list[Status]) -> list[Example]:

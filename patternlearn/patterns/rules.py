@@ -12,7 +12,9 @@ from patternlearn.patterns.items import Evidence, Item
 from patternlearn.patterns.language import Pattern
 from patternlearn.patterns.parser import parse_pattern
 
-Origin = Literal["seed", "person", "auto"]
+Origin = Literal["seed", "person", "sentence", "auto"]
+"""A term from a `sentence` was marked by a person in some place. That it has the label elsewhere is a guess."""
+GUESSED = ("sentence", "auto")
 
 NO_LABEL = ""
 """The label of a term that belongs to none."""
@@ -30,7 +32,7 @@ class Term(NamedTuple):
 
     @property
     def is_guess(self) -> bool:
-        return self.source == "auto"
+        return self.source in GUESSED
 
     @property
     def item(self) -> Item:
@@ -96,6 +98,8 @@ class Rules:
     """By term key: the other cells of a seed's row, such as its code. Its spellings share them."""
     further_terms: Mapping[tuple[str, str], Term] = field(default_factory=dict)
     """By label and key, the terms again under each further label that a person gave them. Context chooses."""
+    sometimes_terms: frozenset[str] = frozenset()
+    """Keys of a person's terms that they left without a label in some place. Context chooses here too."""
 
     @cached_property
     def lexicon(self) -> "Rules":
@@ -178,11 +182,13 @@ class Rules:
 
     def verdict(self, item: Item) -> str | None:
         """Where an item stands: accept, reject, wrong-boundary, relabel if it has another label, or None."""
-        if self.known(item):
+        term = self.terms.get(item.key) if item.kind == "term" else None
+        is_open_guess = term and term.is_guess and item.evidence.get("reviews_a_guess")
+        if self.known(item) and not is_open_guess:
             return "accept"
         if item.kind == "pattern":
             return "reject" if (item.label, parse_pattern(item.content)) in self.rejected_patterns else None
-        if item.key in self.terms:
+        if term and not is_open_guess:
             return "relabel"
         if item.key in self.dropped_terms:
             return "wrong-boundary"

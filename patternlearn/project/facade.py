@@ -11,15 +11,25 @@ from patternlearn.corpus.marks import Use
 from patternlearn.export import lexicon
 from patternlearn.extraction import spans
 from patternlearn.extraction.found import Span
-from patternlearn.language.pipelines import ENGLISH
 from patternlearn.patterns.decisions import Decision
 from patternlearn.patterns.items import Example, Item
 from patternlearn.patterns.rules import AcceptedPattern, Term
 from patternlearn.progress import Progress, silent
-from patternlearn.project.actions import creating, deciding, going_back, importing, indexing, inducing, seeding
+from patternlearn.project.actions import (
+    creating,
+    deciding,
+    going_back,
+    importing,
+    indexing,
+    inducing,
+    refitting,
+    seeding,
+    teaching,
+)
 from patternlearn.project.actions import documents as document_actions
 from patternlearn.project.actions import labels as label_actions
 from patternlearn.project.actions import rounds as round_actions
+from patternlearn.project.actions import steps as step_actions
 from patternlearn.project.actions.documents import Addition
 from patternlearn.project.log.events import Event
 from patternlearn.project.log.state import Step
@@ -39,6 +49,7 @@ from patternlearn.studies.fixes import Fix, fixes
 from patternlearn.studies.metrics import Score
 from patternlearn.studies.mistakes import Mistake
 from patternlearn.studies.seeds import SeedHits, hits_of_seeds
+from patternlearn.studies.standing import Standing, standing
 
 if TYPE_CHECKING:
     from patternlearn.learners.patterns.retirement import Retirement
@@ -48,6 +59,8 @@ if TYPE_CHECKING:
     from patternlearn.studies.rankings import Rankings
 
 Folder = str | PathLike[str]
+Kinds = str | Iterable[str] | None
+"""Of card: pattern, term or sentence, or several of them. None stands for all."""
 
 
 class Project:
@@ -65,13 +78,14 @@ class Project:
         seeds: Iterable[tuple[str, str]] = (),
         *,
         settings: Settings | str = "default",
-        pipeline: str = ENGLISH,
+        pipeline: str | None = None,
         resume: bool = False,
         progress: Progress = silent,
     ) -> Self:
         """Store a new project. `settings` may name a preset. Indexing waits for `index` or for the first use.
 
-        With `resume`, a project that the same call made, and whose indexing was interrupted, is opened instead.
+        Without a `pipeline`, the text's language chooses one. With `resume`, a project that the same call made,
+        and whose indexing was interrupted, is opened instead.
         """
         creating.create(Path(folder), documents, seeds, settings, pipeline, progress, resume=resume)
         return cls(folder)
@@ -109,7 +123,7 @@ class Project:
 
     def prepare(self, progress: Progress = silent) -> None:
         """`index`, and take a new project's first step. In a large one that comes first, on the first part."""
-        round_actions.prepare(self._space, progress)
+        step_actions.prepare(self._space, progress)
 
     def first_part(self) -> Self:
         """The same project, learning from its first pages alone. It is ready in seconds, and shares all decisions."""
@@ -158,6 +172,14 @@ class Project:
         """Keep every fifth annotated document from all learners."""
         document_actions.hold_out(self._space)
 
+    def untaught_documents(self) -> list[int]:
+        """The positions of the annotated documents that are neither marked for learning nor held out."""
+        return teaching.untaught(self.snapshot())
+
+    def teach(self, progress: Progress = silent) -> int:
+        """Mark those for learning, so that every round learns from their spans. Returns how many they are."""
+        return teaching.teach(self._space, progress)
+
     # Settings, seeds and labels
 
     @property
@@ -201,16 +223,23 @@ class Project:
 
     # Rounds
 
-    def queue(self, limit: int | None = None) -> list[Item]:
+    def queue(self, limit: int | None = None, *, kinds: Kinds = None, progress: Progress = silent) -> list[Item]:
         """The undecided items of the present step, best first in each label. Takes the next step if there are none."""
-        return round_actions.queue(self._space)[:limit]
+        return step_actions.queue(self._space, step_actions.checked_kinds(kinds), progress)[:limit]
 
-    def advance(self, *, after: int | None = None, action: str | None = None) -> None:
+    def advance(
+        self, *, kinds: Kinds = None, after: int | None = None, action: str | None = None, refit: bool = True
+    ) -> None:
         """Take the next step; what was left undecided may be proposed again.
 
         With `after`, a step's number, it does so only if that is still the last step (0: if there is none).
+        Without `refit` it does not wait for new first weights, which another thread can then learn.
         """
-        round_actions.advance(self._space, after, action)
+        step_actions.advance(self._space, step_actions.checked_kinds(kinds), after, action, refits=refit)
+
+    def refit(self, progress: Progress = silent) -> bool:
+        """Learn the first weights again if the answers, the labels or the text have changed enough, and say if so."""
+        return refitting.refit(self._space, progress)
 
     @property
     def steps(self) -> list[Step]:
@@ -446,6 +475,11 @@ class Project:
     def evaluate(self, documents: Iterable[Document] | None = None, *, rules_only: bool = False) -> list[Score]:
         """Precision, recall and F1 in per cent, on annotated documents or by default on the held-out ones."""
         return assessment.evaluate(self.snapshot(), documents, rules_only=rules_only)
+
+    def estimate(self) -> Standing:
+        """Precision and recall with intervals, from the random sentences that have been answered."""
+        state = self._space.state()
+        return standing(state.marks, state.rules.labels, [step.promise for step in state.steps if step.kind == "term"])
 
     def assess(
         self, documents: Iterable[Document] | None = None, *, rules_only: bool = False, progress: Progress = silent

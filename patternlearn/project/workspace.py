@@ -12,7 +12,7 @@ from patternlearn.corpus.annotation import language_of
 from patternlearn.corpus.text import DocumentSource, Text, first_shards
 from patternlearn.models.learned import Learned
 from patternlearn.patterns.items import Item
-from patternlearn.project.log.changes import Change, Completed, Decided, PlaceMarked
+from patternlearn.project.log.changes import Change, Completed, Decided, PlaceMarked, Refitted, SentencesAnswered
 from patternlearn.project.log.log import Log, new_action
 from patternlearn.project.log.state import State
 from patternlearn.project.storage.documents import ProjectFile, StoredDocuments
@@ -107,7 +107,7 @@ class Workspace:
             state = self.state()
             result = work(state, self.snapshot(state))
             with self.writing(action) as writer:
-                if _has_same_ground(state, writer.state):
+                if has_same_ground(state, writer.state):
                     yield result, writer
                     return
 
@@ -166,13 +166,13 @@ def _stored_learned(file: ProjectFile, name: str) -> Learned:
         return Learned.from_arrays(store.arrays(name))
 
 
-def _has_same_ground(before: State, now: State) -> bool:
+def has_same_ground(before: State, now: State, despite: type[Change] = Refitted) -> bool:
     """A person may go on deciding while work runs: no result overrules them, so none has to be made again."""
     later = now.events[len(before.events) :]
     if [event.number for event in now.events[: len(before.events)]] != [event.number for event in before.events]:
         return False
     by_a_person = all(
-        isinstance(change := event.change, PlaceMarked | Completed)
+        isinstance(change := event.change, PlaceMarked | Completed | SentencesAnswered | despite)
         or (isinstance(change, Decided) and change.source == "person")
         for event in later
     )

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from patternlearn.corpus.encoder import DEFAULT_ENCODER
+from patternlearn.corpus.encoder_files import DEFAULT_ENCODER
 from patternlearn.models.features import FEATURES, VIEWS
 from patternlearn.models.measures import MEASURES
 from patternlearn.settings.options import Options

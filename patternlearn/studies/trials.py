@@ -97,14 +97,21 @@ def suggestions(snapshot: Snapshot, each: int) -> Suggestions:
 
 
 def _suggestions(snapshot: Snapshot, each: int) -> Suggestions:
-    from patternlearn.learners.default.cards import term_vectors
     from patternlearn.learners.rounds import propose_terms
 
     items = propose_terms(snapshot.with_settings(terms_per_round=each)).items if snapshot.rules.labels else []
     if len(items) < _FEWEST_TO_PLACE:
         return Suggestions(items, np.zeros((len(items), 2)))
-    vectors = term_vectors(snapshot, items) if snapshot.settings.term_finder == "estimate" else None
-    if vectors is None:
-        vectors = np.array([item.evidence["features"] for item in items])
+    vectors = _descriptions(snapshot, items)
     left, sizes, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
     return Suggestions(items, np.pad(left * sizes, ((0, 0), (0, 1)))[:, :2])
+
+
+def _descriptions(snapshot: Snapshot, items: list[Item]) -> Floats:
+    """Terms by their meaning or, without an encoder, by their features."""
+    from patternlearn.learners.default.cards import term_vectors
+
+    if snapshot.settings.term_finder == "patterns":
+        return np.array([item.evidence["features"] for item in items])
+    vectors = term_vectors(snapshot, [item.key for item in items])
+    return vectors if vectors.size else np.array([[part for _, part in item.evidence["reasons"]] for item in items])

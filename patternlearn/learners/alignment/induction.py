@@ -15,8 +15,9 @@ from patternlearn.learners.alignment.generation import Generator
 from patternlearn.learners.alignment.grids import Annotations
 from patternlearn.learners.alignment.neighbours import pairs_to_align
 from patternlearn.learners.alignment.refinement import Pair, Refiner
-from patternlearn.models.cues import Cues, possible_spans
+from patternlearn.models.cues import Cues
 from patternlearn.models.learned import Learned
+from patternlearn.models.possible import PossibleSpans
 from patternlearn.models.priors import Priors
 from patternlearn.models.span_model import DescribedSpans, SpanModel, word_vectors
 from patternlearn.models.spreading import learn_spreads
@@ -48,13 +49,13 @@ class Induction(NamedTuple):
 
 
 def induce(snapshot: Snapshot, progress: Progress = silent) -> Induction:
-    """Learn from the annotated documents that are not held out."""
+    """Learn from the annotated documents and the answered sentences that are not held out."""
     learning, settings = snapshot.learning, snapshot.settings
-    gold = Gold.locate(learning.text.corpus(progress), snapshot.training_spans)
+    gold = Gold.locate(learning.text.corpus(progress), snapshot.training_spans, snapshot.answered_sentences)
     if len(gold.spans) < 2:
         raise InputError(
-            "Alignment needs annotated spans, and this project has fewer than two. Load JSONL with `spans`, CoNLL or "
-            "PubTator; or set aligned_patterns, to align the spans of accepted terms in each round."
+            "Alignment needs annotated spans, and this project has fewer than two. Answer some sentence cards, or "
+            "load JSONL with `spans`, CoNLL or PubTator."
         )
     pairs = induce_pairs(learning.layers, gold, settings, progress)
     embeddings = learning.text.embeddings(settings.encoder) if settings.estimate else None
@@ -108,7 +109,7 @@ def threshold_curve(pairs: list[Pair], gold: Gold) -> list[CurvePoint]:
 def learn_priors(layers: Layers, gold: Gold, embeddings: Embeddings | None, progress: Progress) -> Learned:
     """Without `embeddings`, no estimate is learned."""
     cues = Cues(layers, layers.names)
-    spans = Spans.concatenate([possible_spans(gold.corpus), gold.spans]).distinct()
+    spans = Spans.concatenate([PossibleSpans(gold.corpus).all(gold.is_evidence), gold.spans]).distinct()
     spans = spans[gold.is_evidence[spans.start]]
     priors, prior_cues = Priors.count(cues, gold, spans)
     span_model = None
@@ -120,4 +121,4 @@ def learn_priors(layers: Layers, gold: Gold, embeddings: Embeddings | None, prog
         ]
         model = DescribedSpans(cues, vectors - centre, spans, prior_cues).fit(targets, progress)
         span_model = SpanModel(gold.labels, layers.names, embeddings.encoder, centre, model)
-    return Learned(gold.labels, priors, learn_spreads(gold), span_model)
+    return Learned(gold.labels, priors, learn_spreads(gold), span_model, is_refinable=True)

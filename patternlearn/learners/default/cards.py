@@ -1,21 +1,22 @@
-"""Proposed terms as items, with their evidence."""
+"""Proposed terms as items, with the evidence of the term model."""
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from patternlearn.arrays import Floats, Ints, ints
-from patternlearn.learners.default.estimate import term_model
 from patternlearn.learners.default.pattern_evidence import evidence_patterns
 from patternlearn.learners.default.spellings import Spellings
 from patternlearn.models.features import BOUNDARY, PATTERNS
+from patternlearn.models.span_model import embedded_words
 from patternlearn.models.term_model import TermEstimate
 from patternlearn.patterns.items import Evidence, Item, examples
 from patternlearn.snapshot import Snapshot
 
-_EXAMPLES_KEPT, _FINDS_SHOWN, _LIKE_KEPT = 8, 2, 3
+EXAMPLES_KEPT, FINDS_SHOWN, LIKE_KEPT = 8, 2, 3
 
 
 class TermCards:
@@ -28,26 +29,33 @@ class TermCards:
         self._members = [np.flatnonzero(known.is_main & (known.of_term == n + 1)) for n in range(len(labels))]
         self._members_rows = [self._matrix[members] for members in self._members]
 
+    def bare_item(self, term: int, spellings: Ints, label_number: int) -> Item:
+        """With just what accepting it needs."""
+        slots, label = self._slots, self._snapshot.rules.labels[label_number]
+        text, *spelled = slots.spellings(np.append(term, spellings))
+        evidence = Evidence(spellings=list(zip((slots.keys[n] for n in spellings.tolist()), spelled, strict=True)))
+        if origin := self._spellings.origin_with_columns(term, label, self._snapshot.rules):
+            evidence["spells"] = origin
+        return Item(
+            "term", label, slots.keys[term], text, round(float(self._estimate.scores(term, label_number)), 4), evidence
+        )
+
     def item(self, term: int, spellings: Ints, label_number: int) -> Item:
-        slots, estimate = self._slots, self._estimate
-        key, label = slots.keys[term], self._snapshot.rules.labels[label_number]
+        slots, estimate, bare = self._slots, self._estimate, self.bare_item(term, spellings, label_number)
         everywhere = slots.slots_of(term)
         finds = np.flatnonzero((self._found_terms == term) & (estimate.finds.label == label_number))
-        spread = everywhere[:: len(everywhere) // _EXAMPLES_KEPT + 1].tolist()
-        shown = ints(dict.fromkeys([*estimate.finds.slot[finds[:_FINDS_SHOWN]].tolist(), *spread]))[:_EXAMPLES_KEPT]
-        text, *spelled = slots.spellings(np.append(term, spellings))
+        spread = everywhere[:: len(everywhere) // EXAMPLES_KEPT + 1].tolist()
+        shown = ints(dict.fromkeys([*estimate.finds.slot[finds[:FINDS_SHOWN]].tolist(), *spread]))[:EXAMPLES_KEPT]
         evidence = Evidence(
             occurrences=len(everywhere),
             feature_names=[*estimate.logits, PATTERNS, BOUNDARY],
             features=estimate.view_scores(ints([term]), label_number)[0].round(3).tolist(),
+            reasons=estimate.reasons(term, label_number),
             patterns=self._finders(finds),
             like=self._most_like(term, label_number),
-            spellings=[(slots.keys[other], text) for other, text in zip(spellings.tolist(), spelled, strict=True)],
             examples=examples(slots.corpus, slots.spans[shown], ["unlabelled"] * len(shown)),
         )
-        if origin := self._origin_with_columns(term, label_number):
-            evidence["spells"] = origin
-        return Item("term", label, key, text, round(float(estimate.scores(term, label_number)), 4), evidence)
+        return replace(bare, evidence=bare.evidence | evidence)
 
     def _finders(self, finds: Ints) -> list[tuple[str, float]]:
         """The patterns that raised its score, those that match it most often first."""
@@ -56,21 +64,14 @@ class TermCards:
 
     def _most_like(self, term: int, label_number: int) -> list[str]:
         row = self._matrix[term] if isinstance(self._matrix, np.ndarray) else self._matrix[[term]].toarray()[0]
-        nearest = np.argsort(-(self._members_rows[label_number] @ row), kind="stable")[:_LIKE_KEPT]
+        nearest = np.argsort(-(self._members_rows[label_number] @ row), kind="stable")[:LIKE_KEPT]
         return [self._slots.keys[member] for member in self._members[label_number][nearest]]
 
-    def _origin_with_columns(self, term: int, label_number: int) -> str:
-        """The key of a seed that it is a spelling of, and whose columns it will share."""
-        columns = self._snapshot.rules.columns
-        for origin in self._spellings.origins(term) if columns else []:
-            if self._slots.keys[origin] in columns and self._estimate.known.of_term[origin] == label_number + 1:
-                return self._slots.keys[origin]
-        return ""
 
-
-def term_vectors(snapshot: Snapshot, items: Sequence[Item]) -> Floats | None:
-    """Proposed terms by their meaning, if there is an encoder."""
-    views = term_model(snapshot).views
-    meaning = views.matrices.get("Meaning")
-    rows = ints(views.slots.numbers[item.content] for item in items)
-    return meaning[rows] if isinstance(meaning, np.ndarray) else None
+def term_vectors(snapshot: Snapshot, keys: Sequence[str]) -> Floats:
+    """For each term, the direction of its words' embeddings. Without an encoder they have no dimension."""
+    words = [embedded_words(key.split()) for key in keys]
+    vectors = snapshot.text.embeddings(snapshot.settings.encoder).of([word for own in words for word in own])
+    sums = np.zeros((len(keys), vectors.shape[1]), np.float32)
+    np.add.at(sums, np.repeat(np.arange(len(keys)), ints(map(len, words))), vectors)
+    return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True))

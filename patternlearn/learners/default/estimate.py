@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from patternlearn import tuning
 from patternlearn.arrays import Ints, ints
 from patternlearn.cache import Cache
 from patternlearn.corpus.encoder import Embeddings
@@ -15,7 +16,7 @@ from patternlearn.models.term_model import NONE, UNKNOWN, Fitted, Known, TermEst
 from patternlearn.models.views import Views, views
 from patternlearn.patterns.labelling import Labelling
 from patternlearn.patterns.matcher import Matcher
-from patternlearn.patterns.rules import NO_LABEL, AcceptedPattern, Rules
+from patternlearn.patterns.rules import NO_LABEL, AcceptedPattern, Rules, Term
 from patternlearn.patterns.slots import Slots
 from patternlearn.progress import Progress, silent
 from patternlearn.snapshot import Snapshot
@@ -66,11 +67,16 @@ def terms_at(slots: Slots, spans: Spans) -> Ints:
     return slots.term[rows[rows >= 0]]
 
 
+def _is_sure(term: Term) -> bool:
+    """A term that had its label in most of a person's sentences teaches as their own terms do."""
+    return not term.is_guess or (term.source == "sentence" and term.score >= tuning.LABELLED_FROM)
+
+
 def _known(slots: Slots, labelling: Labelling, rules: Rules) -> Known:
     size = len(slots.frequency)
     classes = {name: number for number, name in enumerate([NO_LABEL, *rules.labels])}
     entry_class = ints(classes[term.label] if term else UNKNOWN for term in labelling.terms)
-    entry_is_sure = np.array([bool(term and not term.is_guess) for term in labelling.terms], bool)
+    entry_is_sure = np.array([bool(term and _is_sure(term)) for term in labelling.terms], bool)
     entry_is_main = np.array([bool(term and not term.group) for term in labelling.terms], bool)
     of_term, is_sure, is_main = np.full(size, UNKNOWN), np.zeros(size, bool), np.zeros(size, bool)
 
@@ -88,4 +94,5 @@ def _known(slots: Slots, labelling: Labelling, rules: Rules) -> Known:
 
     is_dropped = np.zeros(size, bool)
     is_dropped[term_numbers(slots, rules.dropped_terms)] = True
-    return Known(len(classes), of_term, is_sure, is_main, is_dropped)
+    guesses = term_numbers(slots, (key for key, term in rules.terms.items() if term.source == "auto"))
+    return Known(len(classes), of_term, is_sure, is_main, is_dropped, guesses)

@@ -1,4 +1,4 @@
-"""The candidate patterns of a round, by what the term model believes of the spans that they would add."""
+"""The candidate patterns of a round, by what the weights or the term model believe of the spans that they would add."""
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -12,8 +12,15 @@ from patternlearn.arrays import Bools, Floats
 from patternlearn.corpus.spans import Spans
 from patternlearn.extraction.chaining import rule_spans_within
 from patternlearn.learners.default.estimate import term_estimate
+from patternlearn.learners.default.forecast import forecast
 from patternlearn.learners.default.number_forms import number_forms
-from patternlearn.learners.default.prospects import damped_repeats, is_of_one_passage, pattern_search, sample_matcher
+from patternlearn.learners.default.prospects import (
+    OfSpans,
+    damped_repeats,
+    is_of_one_passage,
+    pattern_search,
+    sample_matcher,
+)
 from patternlearn.learners.mining.search import Candidate, with_odds
 from patternlearn.patterns.language import Pattern
 from patternlearn.patterns.rules import AcceptedPattern
@@ -26,6 +33,7 @@ class Prospect(NamedTuple):
     complexity: float = 0
     odds: float = 1
     is_a_number_form: bool = False
+    is_from_sentences: bool = False
 
 
 class Worth(NamedTuple):
@@ -41,26 +49,28 @@ class Worth(NamedTuple):
     """By how many spans those beat the precision that makes a pattern worth having."""
 
 
+def _chances(snapshot: Snapshot) -> OfSpans:
+    found = forecast(snapshot)
+    return found.chance_of if found else term_estimate(snapshot).chance_of
+
+
 class Outlook:
-    """The spans of a text, or of an even sample of a large one, as the rules and the term model see them."""
+    """The spans of a text, or of an even sample of a large one, as the rules and the models see them."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self._labels, self._corpus = snapshot, snapshot.rules.labels, snapshot.learning.corpus
         with ThreadPoolExecutor() as pool:
-            estimating = pool.submit(term_estimate, snapshot)
+            estimating = pool.submit(_chances, snapshot)
             learning = snapshot.learning
             sample = learning.cache.get(sample_matcher, learning.plain_matcher)
             self.ruled = rule_spans_within(learning, snapshot.settings, sample)
-            self._estimate = estimating.result()
+            self._chance_of = estimating.result()
         self._sure = self.ruled.found[~self.ruled.found.is_guess]
         self._forms = number_forms(snapshot)
 
     def chance(self, spans: Spans) -> Floats:
         """Spans × labels."""
-        estimate, sure = self._estimate, self._sure
-        chance = np.zeros((len(spans), len(self._labels)), np.float32)
-        slot = estimate.views.slots.spans.rows_of(spans)
-        chance[slot >= 0] = estimate.slot_chances(slot[slot >= 0])
+        chance, sure = self._chance_of(spans), self._sure
         chance[~spans.avoid(sure.spans)] *= tuning.TRUST_IN_LONGER_SPANS
         for form in self._forms:
             has_form = self.ruled.matcher.match(form.pattern).rows_of(spans) >= 0

@@ -10,6 +10,7 @@ from patternlearn import tuning
 from patternlearn.arrays import Ints, hash_ranges, ints
 from patternlearn.language.words import zipf
 from patternlearn.models.views import Views
+from patternlearn.patterns.rules import Rules
 
 _ALIKE = ("aeiouy", "csz", "ckq")
 
@@ -67,7 +68,14 @@ class Spellings:
         ]
         return ints(other for other in dict.fromkeys(others) if other != term)
 
-    def origins(self, term: int) -> list[int]:
+    def origin_with_columns(self, term: int, label: str, rules: Rules) -> str:
+        """The key of a seed that it is a spelling of, and whose columns it will share."""
+        keys = [self.slots.keys[origin] for origin in self._origins(term)] if rules.columns else []
+        return next(
+            (key for key in keys if key in rules.columns and key in rules.terms and rules.terms[key].label == label), ""
+        )
+
+    def _origins(self, term: int) -> list[int]:
         """The terms that it may be a spelling of."""
         self.look_up([term])
         return [

@@ -5,7 +5,9 @@ import math
 import numpy as np
 
 from patternlearn import tuning
-from patternlearn.arrays import Ints
+from patternlearn.answers.examples import answered_text
+from patternlearn.arrays import Ints, ints
+from patternlearn.corpus.spans import Spans
 from patternlearn.learners.default.estimate import term_estimate
 from patternlearn.patterns.items import Item
 from patternlearn.snapshot import Snapshot
@@ -15,12 +17,14 @@ def why_too_little(snapshot: Snapshot, label: str) -> str:
     """Empty if a person's terms of this label occur often enough to guess from."""
     learning = snapshot.learning
     spans = learning.labelling.without_guesses.by_label[label]
+    places = answered_text(snapshot).places
+    spans = Spans.concatenate([spans, places.spans[places.label == snapshot.rules.labels.index(label)]]).distinct()
     uses = int(learning.corpus.is_evidence[spans.start].sum())
     if uses >= tuning.FEWEST_SURE_USES:
         return ""
-    places = "1 place" if uses == 1 else f"{uses} places"
+    counted = "1 place" if uses == 1 else f"{uses} places"
     return (
-        f"Its seeds and accepted terms occur in only {places}, not counting repeated sentences, and guessing needs "
+        f"Its seeds and accepted terms occur in only {counted}, not counting repeated sentences, and guessing needs "
         f"{tuning.FEWEST_SURE_USES}. Add seeds or text, or decide some terms yourself."
     )
 
@@ -47,11 +51,12 @@ def doubted(snapshot: Snapshot, label: str) -> list[Item]:
     A label keeps its first terms' number, or the low threshold would return and take the same guesses in again.
     """
     estimate, terms = term_estimate(snapshot), _main_terms(snapshot, label)
-    guesses = terms[~estimate.known.is_sure[terms]]
+    keys, known = estimate.views.slots.keys, snapshot.rules.terms
+    guesses = ints(term for term in terms.tolist() if known[keys[term]].source == "auto")
     chance = estimate.shares[guesses, snapshot.rules.labels.index(label) + 1]
     worst_first = guesses[np.argsort(chance, kind="stable")][: np.count_nonzero(chance < tuning.WITHDRAWN_BELOW)]
     spare = max(len(terms) - tuning.FIRST_TERMS, 0)
-    return [snapshot.rules.terms[estimate.views.slots.keys[term]].item for term in worst_first[:spare].tolist()]
+    return [known[keys[term]].item for term in worst_first[:spare].tolist()]
 
 
 def _main_terms(snapshot: Snapshot, label: str) -> Ints:

@@ -7,6 +7,7 @@ import numpy as np
 
 from patternlearn import tuning
 from patternlearn.arrays import Bools, Floats, Ints, ints
+from patternlearn.learners.default.asking import NOTHING_LIKELY, open_terms
 from patternlearn.learners.default.cards import TermCards
 from patternlearn.learners.default.estimate import term_estimate, term_model, term_numbers, terms_at
 from patternlearn.learners.default.spellings import Spellings
@@ -16,12 +17,13 @@ from patternlearn.models.term_model import NONE, UNKNOWN
 from patternlearn.patterns.items import Item, Proposal
 from patternlearn.snapshot import Snapshot
 
-_NOTHING_LIKELY = "No new term is likely enough to have this label. Add seeds or text."
 _RUN_DRY = "Too few new terms are likely enough to go on guessing. Decide some yourself, or add seeds or text."
 
 
 def terms_to_ask(snapshot: Snapshot) -> Proposal:
     """Those with most spans at stake, where an answer teaches most: they may well have a label, but not surely."""
+    if by_the_weights := open_terms(snapshot):
+        return by_the_weights.proposal()
     choice, settings = _Choice(snapshot), snapshot.settings
     estimate, slots = choice.estimate, choice.slots
     stake = estimate.slot_share * np.sqrt(estimate.views.boundary)
@@ -37,7 +39,7 @@ def terms_to_ask(snapshot: Snapshot) -> Proposal:
     return choice.best_of_each(merit, quotas, [settings.term_threshold] * len(labels))
 
 
-def terms_to_guess(snapshot: Snapshot) -> Proposal:
+def terms_to_guess(snapshot: Snapshot, *, with_evidence: bool = True) -> Proposal:
     """The surest, and the earlier guesses that the evidence has turned against."""
     choice, model, labels = _Choice(snapshot), term_model(snapshot), snapshot.rules.labels
     specificity = model.specificity(choice.estimate.known, choice.best + 1)
@@ -48,7 +50,7 @@ def terms_to_guess(snapshot: Snapshot) -> Proposal:
     passing = choice.is_open & (choice.score >= thresholds[choice.best]) & (np.array(quotas)[choice.best] > 0)
     if has_run_dry(snapshot, int(passing.sum())):
         return Proposal(notes=dict.fromkeys(labels, _RUN_DRY) | too_little)
-    proposal = choice.best_of_each(merit, quotas, thresholds.tolist())
+    proposal = choice.best_of_each(merit, quotas, thresholds.tolist(), with_evidence=with_evidence)
     withdrawn = [item for label in labels for item in doubted(snapshot, label)]
     return replace(proposal, notes=proposal.notes | too_little, withdrawn=withdrawn)
 
@@ -78,7 +80,9 @@ class _Choice:
             is_spelling[self.spellings.of(term)] = True
         return is_spelling
 
-    def best_of_each(self, merit: Floats, quotas: Sequence[int], thresholds: Sequence[float]) -> Proposal:
+    def best_of_each(
+        self, merit: Floats, quotas: Sequence[int], thresholds: Sequence[float], *, with_evidence: bool = True
+    ) -> Proposal:
         is_open, cards = self.is_open.copy(), TermCards(self.snapshot, self.estimate, self.spellings)
         items, notes = [], {}
         for number, label in enumerate(self.snapshot.rules.labels):
@@ -95,10 +99,10 @@ class _Choice:
                     others = self.spellings.of(term)
                     others = others[is_open[others]]
                     is_open[others] = is_open[term] = False
-                    chosen.append(cards.item(term, others, number))
+                    chosen.append((cards.item if with_evidence else cards.bare_item)(term, others, number))
             items += chosen
             if not chosen:
-                notes[label] = _NOTHING_LIKELY
+                notes[label] = NOTHING_LIKELY
         return Proposal(items, notes=notes)
 
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from patternlearn import tuning
+from patternlearn.answers.refining import refined
 from patternlearn.arrays import Floats, encode, ranges
 from patternlearn.corpus.marks import Marks
-from patternlearn.corpus.spans import Spans
+from patternlearn.corpus.spans import NO_SPAN, Spans
 from patternlearn.extraction.chaining import rule_spans
-from patternlearn.extraction.claims import NO_SPAN, Claims, who_wins
+from patternlearn.extraction.claims import Claims, who_wins
 from patternlearn.extraction.extractor import Extractor
 from patternlearn.learners.default.prospects import damped_repeats, is_of_one_passage, pattern_search
 from patternlearn.learners.patterns.cards import pattern_cards
@@ -31,11 +32,12 @@ class FromWeights(NamedTuple):
     """Guessed terms that the weights take across `min_confidence`, with their new scores."""
 
 
-def rules_from_weights(snapshot: Snapshot, learned: Learned, progress: Progress = silent) -> FromWeights:
+def rules_from_weights(snapshot: Snapshot, first: Learned, progress: Progress = silent) -> FromWeights:
     """What brings the rules nearest to the whole extractor on text that they have not seen."""
-    if not learned.span_model:
+    if not first.span_model:
         return FromWeights([], [])
     progress(_STAGE, 0, _STEPS)
+    learned = refined(replace(snapshot, load_learned=lambda: first))
     snapshot = replace(snapshot, rules=snapshot.rules.without_patterns_from_weights(), load_learned=lambda: learned)
     sample = _on_a_sample(snapshot)
     found = _found_by_weights(sample)
@@ -83,7 +85,7 @@ def _rescored_guesses(snapshot: Snapshot, found: Claims) -> list[Item]:
     scores = np.bincount(main[labelling.term], agreement, len(mains)) / uses.clip(1)
     threshold, rescored = snapshot.settings.min_confidence, []
     for term, score, count in zip(mains, scores.round(4).tolist(), uses.tolist(), strict=True):
-        if term and term.is_guess and count:
+        if term and term.source == "auto" and count:
             falls = term.score >= threshold and score < tuning.OVERRULED_BELOW * threshold
             if falls or term.score < threshold <= score:
                 rescored.append(term._replace(score=score).item)

@@ -14,10 +14,13 @@ from patternlearn.corpus.spans import Spans
 from patternlearn.extraction.chaining import rule_spans
 from patternlearn.learners.counting.extractions import POSITIVE
 from patternlearn.learners.counting.scoring import ScoredPatterns
+from patternlearn.learners.default.asking import open_terms
+from patternlearn.learners.default.effort import answered
 from patternlearn.learners.default.number_forms import number_forms
 from patternlearn.learners.default.outlook import Outlook, Prospect, Worth
 from patternlearn.learners.patterns.by_context import aligned_contexts, why_too_few_terms
 from patternlearn.learners.patterns.cards import pattern_cards
+from patternlearn.learners.patterns.from_sentences import aligned_answers
 from patternlearn.learners.patterns.scores import score_extractions, tally_matches
 from patternlearn.patterns.items import Item, Proposal
 from patternlearn.patterns.language import Pattern, element
@@ -49,17 +52,29 @@ class _Offer(NamedTuple):
     score: float
     pattern: Pattern
     worth: Worth
+    is_from_sentences: bool
 
 
 def score_candidates(
-    snapshot: Snapshot, outlook: Outlook, each: int, plan: tuning.SearchPlan, *, with_duplicates: bool = False
+    snapshot: Snapshot,
+    outlook: Outlook,
+    each: int,
+    plan: tuning.SearchPlan,
+    *,
+    with_duplicates: bool = False,
+    attended: bool = False,
 ) -> dict[str, tuple[ListedPatterns, ScoredPatterns]]:
     """With their duplicates, and with those that are decided, they are all that Compare ranks."""
     rules, aligned, scored = snapshot.rules, aligned_contexts(snapshot), {}
+    of_answers = aligned_answers(snapshot) if attended else {}
     for label, mined in outlook.candidates(each, plan, with_duplicates=with_duplicates).items():
         given = {
             replace(context, target=(element("layer", "phrase"),)): Prospect(len(context.elements))
             for context in aligned.get(label, [])
+        }
+        given |= {
+            pattern: Prospect(len(pattern.elements) - 1, is_from_sentences=True)
+            for pattern in of_answers.get(label, [])
         }
         decided = {pattern for name, pattern in [*rules.patterns, *rules.rejected_patterns] if name == label}
         found = mined | given
@@ -72,28 +87,36 @@ def score_candidates(
     return scored
 
 
-def propose(snapshot: Snapshot, thresholds: Mapping[str, float], *, attended: bool, with_evidence: bool) -> Proposal:
+def propose(
+    snapshot: Snapshot, thresholds: Mapping[str, float], *, attended: bool, with_evidence: bool, alone: bool
+) -> Proposal:
     if not attended and _has_enough_guesses(snapshot):
         return Proposal(thresholds=dict(thresholds))
+    total = _cards_wanted(snapshot, alone) if attended else len(snapshot.rules.labels)
+    if total < 1:
+        return Proposal(thresholds=dict(thresholds))
     settings, outlook = snapshot.settings, Outlook(snapshot)
-    total = _cards_wanted(snapshot) if attended else len(snapshot.rules.labels)
     each = min(total, settings.patterns_per_round)
     with ThreadPoolExecutor() as pool:
         # The cards will need these spans of the whole text. They are cached, so another core can find them now.
         preparing = pool.submit(rule_spans, snapshot.learning, settings) if attended else None
         plan = tuning.ROUND_SEARCH if attended else tuning.UNATTENDED_SEARCH
-        scored = score_candidates(snapshot, outlook, tuning.CANDIDATES_A_CARD * each + tuning.SPARE_CANDIDATES, plan)
+        scored = score_candidates(
+            snapshot, outlook, tuning.CANDIDATES_A_CARD * each + tuning.SPARE_CANDIDATES, plan, attended=attended
+        )
         if preparing:
             preparing.result()
     offers, decayed, notes = [], {}, {}
+    least_gain = _gain_of_terms(snapshot) if attended and not alone else -math.inf
     for label in scored:
         own = _offers(snapshot, outlook, label, *scored[label])
         own = [offer for offer in own if attended or offer.worth.new_precision >= tuning.GUESSED_PATTERN_PRECISION]
+        if not own:
+            notes[label] = why_too_few_terms(snapshot, label) or _NOTHING_TO_ADD
+        own = [offer for offer in own if offer.worth.gain >= least_gain]
         best = max((offer.score for offer in own), default=None)
         decayed[label] = settings.decayed(thresholds.get(label, settings.pattern_threshold), best)
         offers += _differing([offer for offer in own if offer.score >= decayed[label]], each)
-        if not own:
-            notes[label] = why_too_few_terms(snapshot, label) or _NOTHING_TO_ADD
     best_rows = sorted(range(len(offers)), key=lambda row: -offers[row].merit)[:total]
     items = []
     for label in scored:
@@ -107,11 +130,11 @@ def _items(snapshot: Snapshot, label: str, offers: list[_Offer], *, attended: bo
     items = [Item("pattern", label, str(offer.pattern), str(offer.pattern), offer.score) for offer in offers]
     if with_evidence and offers:
         items = pattern_cards(snapshot, label, [offer.pattern for offer in offers], with_gains=attended)
-    precisions = (offer.worth.precision if attended else offer.worth.new_precision for offer in offers)
-    return [
-        replace(item, evidence=item.evidence | {"precision": round(precision, 4)})
-        for item, precision in zip(items, precisions, strict=True)
-    ]
+    for item, offer in zip(items, offers, strict=True):
+        item.evidence["precision"] = round(offer.worth.precision if attended else offer.worth.new_precision, 4)
+        if offer.is_from_sentences:
+            item.evidence["from_sentences"] = True
+    return items
 
 
 def _has_enough_guesses(snapshot: Snapshot) -> bool:
@@ -124,20 +147,24 @@ def _has_enough_guesses(snapshot: Snapshot) -> bool:
     ):
         return False
     patterns = sum(known.is_guess and not known.is_from_weights for known in rules.patterns.values())
-    terms = sum(term.is_guess for term in rules.terms.values())
+    terms = sum(term.source == "auto" for term in rules.terms.values())
     return patterns >= len(rules.labels) + terms / tuning.GUESSED_TERMS_A_PATTERN
 
 
-def _cards_wanted(snapshot: Snapshot) -> int:
-    """A full round until a person has decided a pattern. Then enough to keep patterns at their share of the work."""
-    rules, settings, labels = snapshot.rules, snapshot.settings, len(snapshot.rules.labels)
-    patterns = sum(not known.is_guess for known in rules.patterns.values()) + len(rules.rejected_patterns)
-    if not patterns:
+def _cards_wanted(snapshot: Snapshot, alone: bool) -> int:
+    """A full round until a person has decided a pattern. Then at most what keeps them at their share of cards."""
+    settings, labels = snapshot.settings, len(snapshot.rules.labels)
+    patterns, terms, sentences = answered(snapshot.rules, snapshot.marks)
+    if alone or not patterns:
         return settings.patterns_per_round * labels
-    terms = {term.key for term in rules.terms.values() if term.source == "person" and not term.group}
-    terms |= {key for (_, key), main in rules.rejected_terms.items() if not main} | rules.dropped_terms
-    patterns_a_term = tuning.SHARE_OF_PATTERN_CARDS / (1 - tuning.SHARE_OF_PATTERN_CARDS)
-    return max(math.ceil(patterns_a_term * (len(terms) + settings.terms_per_round * labels)) - patterns, labels)
+    patterns_a_card = tuning.SHARE_OF_PATTERN_CARDS / (1 - tuning.SHARE_OF_PATTERN_CARDS)
+    return math.ceil(patterns_a_card * (terms + sentences + settings.terms_per_round * labels)) - patterns
+
+
+def _gain_of_terms(snapshot: Snapshot) -> float:
+    """What a pattern must add to the rules, to be worth the terms that could be decided in its time."""
+    terms = open_terms(snapshot) if answered(snapshot.rules, snapshot.marks).patterns else None
+    return terms.price * tuning.SECONDS_A_PATTERN / tuning.WORTH_OF_A_RULED_SPAN if terms and terms.price else -math.inf
 
 
 def _offers(
@@ -160,7 +187,7 @@ def _offers(
                 * record
                 * tuning.SIMPLICITY**prospect.complexity
             )
-            offers.append(_Offer(merit, label, score, pattern, worth))
+            offers.append(_Offer(merit, label, score, pattern, worth, prospect.is_from_sentences))
     return sorted(offers, key=lambda offer: -offer.merit)
 
 

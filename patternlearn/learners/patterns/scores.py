@@ -11,8 +11,10 @@ from patternlearn.learners.counting.extractions import Extractions
 from patternlearn.learners.counting.scoring import ScoredPatterns, TermScores
 from patternlearn.learners.counting.tallies import pattern_slots
 from patternlearn.learners.default.estimate import term_estimate
+from patternlearn.learners.default.forecast import forecast
 from patternlearn.learners.default.number_forms import number_forms
 from patternlearn.learners.paper.terms import score_terms
+from patternlearn.models.reasons import FEATURE_NAMES
 from patternlearn.patterns.language import Pattern
 from patternlearn.patterns.slots import Slots
 from patternlearn.snapshot import Snapshot
@@ -59,19 +61,28 @@ def score_extractions(
 
 
 def _by_estimate(snapshot: Snapshot, label: str, slots: Slots, terms: Ints) -> TermScores:
-    estimate, label_number = term_estimate(snapshot), snapshot.rules.labels.index(label)
-    candidates, spans = estimate.views.slots, slots.spans[slots.first_slot[terms]]
-    numbers = candidates.terms_like(spans)
-    known, names = numbers[numbers >= 0], list(estimate.logits)
-    features, score = np.zeros((len(terms), len(names))), np.zeros(len(terms))
-    features[numbers >= 0] = estimate.view_scores(known, label_number)[:, : len(names)]
-    score[numbers >= 0] = estimate.shares[known, label_number + 1]
+    label_number, spans = snapshot.rules.labels.index(label), slots.spans[slots.first_slot[terms]]
+    if found := forecast(snapshot):
+        names, (features, score) = FEATURE_NAMES, found.feature_scores(spans, label_number)
+    else:
+        names, (features, score) = list(term_estimate(snapshot).logits), _by_term_model(snapshot, spans, label_number)
     is_common = _are_common(snapshot, slots, terms)
     for form in number_forms(snapshot):
         if form.label == label:
             has_form = snapshot.learning.matcher.match(form.pattern).rows_of(spans) >= 0
             score[has_form], is_common[has_form] = form.chance, False
     return TermScores(terms, names, features, score * ~is_common, is_common)
+
+
+def _by_term_model(snapshot: Snapshot, spans: Spans, label: int) -> tuple[Floats, Floats]:
+    estimate = term_estimate(snapshot)
+    candidates = estimate.views.slots
+    numbers = candidates.terms_like(spans)
+    known, views = numbers[numbers >= 0], len(estimate.logits)
+    features, score = np.zeros((len(spans), views)), np.zeros(len(spans))
+    features[numbers >= 0] = estimate.view_scores(known, label)[:, :views]
+    score[numbers >= 0] = estimate.slot_chances(candidates.first_slot[known])[:, label]
+    return features, score
 
 
 def _by_features(snapshot: Snapshot, label: str, slots: Slots, terms: Ints) -> TermScores:

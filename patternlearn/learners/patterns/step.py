@@ -14,11 +14,17 @@ _DIFFERING_CANDIDATES = 20
 
 
 def propose_patterns(
-    snapshot: Snapshot, thresholds: Mapping[str, float] = {}, *, attended: bool = True, with_evidence: bool = True
+    snapshot: Snapshot,
+    thresholds: Mapping[str, float] = {},
+    *,
+    attended: bool = True,
+    with_evidence: bool = True,
+    alone: bool = False,
 ) -> Proposal:
-    """`thresholds` are those that the last round left."""
-    propose = by_context.propose if snapshot.settings.term_finder == "patterns" else general.propose
-    return propose(snapshot, thresholds, attended=attended, with_evidence=with_evidence)
+    """`thresholds` are those that the last round left. Patterns that are offered `alone` need not beat other cards."""
+    if snapshot.settings.term_finder == "patterns":
+        return by_context.propose(snapshot, thresholds, attended=attended, with_evidence=with_evidence)
+    return general.propose(snapshot, thresholds, attended=attended, with_evidence=with_evidence, alone=alone)
 
 
 def score_candidates(snapshot: Snapshot) -> Mapping[str, tuple[Candidates, ScoredPatterns]]:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from patternlearn.corpus.annotation import check_language, language_of
 from patternlearn.corpus.documents import Document, as_documents
-from patternlearn.corpus.encoder import NO_ENCODER, locate_encoder
-from patternlearn.language.pipelines import locate_pipeline
+from patternlearn.corpus.encoder_files import DEFAULT_ENCODER, NO_ENCODER, default_encoder, locate_encoder
+from patternlearn.language.pipelines import locate_pipeline, pipeline_for
 from patternlearn.patterns.seeds import KeyedSeed
 from patternlearn.progress import Progress
 from patternlearn.project.actions.documents import require_text
@@ -27,14 +27,17 @@ def create(
     given: Iterable[Document | str],
     seeds: Iterable[tuple[str, str]],
     preset: Settings | str,
-    pipeline: str,
+    pipeline: str | None,
     progress: Progress,
     *,
     resume: bool,
 ) -> None:
     documents = list(as_documents(given))
     settings = Settings.preset(preset) if isinstance(preset, str) else preset
+    pipeline = pipeline_for([document.text for document in documents]) if pipeline is None else pipeline
     check_language(pipeline)
+    if settings.encoder == DEFAULT_ENCODER:
+        settings = settings.changed(encoder=default_encoder(language_of(pipeline)))
     first_seeds = seeded(seeds, language_of(pipeline))
     changes = [Configured(settings.model_dump()), first_seeds]
     if resume and _is_interrupted(folder, documents, pipeline, changes):

@@ -1,8 +1,9 @@
 """Recording a person's decisions."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import get_args
+from typing import Any, get_args
 
 from patternlearn.corpus.annotation import language_of
 from patternlearn.corpus.marks import text_name
@@ -15,7 +16,8 @@ from patternlearn.patterns.items import Item
 from patternlearn.patterns.parser import parse_pattern
 from patternlearn.patterns.rules import Rules
 from patternlearn.patterns.vocabulary import Vocabulary, vocabulary_of
-from patternlearn.project.log.changes import Decided
+from patternlearn.project.actions.sentences import sentence_answer
+from patternlearn.project.log.changes import Decided, SentencesAnswered
 from patternlearn.project.log.rulings import Ruling, corrected
 from patternlearn.project.queries.items import find_item
 from patternlearn.project.queries.provenance import Provenance
@@ -28,24 +30,33 @@ def decide(space: Workspace, decisions: Iterable[Decision], action: str | None) 
     with space.writing(action) as writer:
         if writer.is_repeat:
             return []
-        rulings, overruled = [], []
+        rulings, sentences, overruled = [], [], []
         for decision in decisions:
             try:
                 step, item = find_item(writer.state, writer.store, decision.id)
-                rulings.append(_ruling(writer, decision, item, step, space.pipeline))
+                if item.kind == "sentence":
+                    sentences.append(sentence_answer(writer, decision, item, step, space.language)._asdict())
+                else:
+                    rulings.append(_ruling(writer, decision, item, step, space.pipeline))
             except InputError as error:
                 raise InputError(f"{decision.place}: {error}" if decision.place else str(error)) from None
             if verdict := writer.state.verdict(item):
                 overruled.append((item, verdict))
-        if action is None and _repeats_the_last_event(writer, rulings):
+        if action is None and _repeats_the_last_event(writer, rulings, sentences):
             return []
         _record(writer, rulings)
+        if sentences:
+            writer.record(SentencesAnswered(sentences))
         return overruled
 
 
-def _repeats_the_last_event(writer: Writer, rulings: list[Ruling]) -> bool:
+def _repeats_the_last_event(writer: Writer, rulings: list[Ruling], sentences: list[dict[str, Any]]) -> bool:
     """As a second click does. Recorded twice, the decisions would outlast an undo."""
     last = writer.state.events[-1].change
+    if sentences:
+        return (
+            not rulings and isinstance(last, SentencesAnswered) and json.dumps(last.sentences) == json.dumps(sentences)
+        )
     if not isinstance(last, Decided) or last.source != "person":
         return False
     earlier, now = (
@@ -77,6 +88,8 @@ def _ruling(writer: Writer, decision: Decision, item: Item, step: int | None, pi
     rules, language = writer.state.rules, language_of(pipeline)
     if decision.verdict not in get_args(Verdict):
         raise InputError(f"{decision.verdict!r} is no verdict. Use accept, reject or wrong-boundary.")
+    if decision.spans is not None:
+        raise InputError(f"Only a sentence takes `spans`, and this is a {item.kind}. Leave them out.")
     meant = _as_meant(decision, item, language)
     # A pattern that is in force may be accepted again, whatever has become of its layers.
     if meant.kind == "pattern" and decision.verdict != "reject" and not rules.known(meant):

@@ -12,6 +12,7 @@ from patternlearn.corpus.marks import Use
 from patternlearn.corpus.text import GivenDocuments
 from patternlearn.errors import InputError
 from patternlearn.extraction.spans import check_position, in_corpus
+from patternlearn.language.tokenizer import term_key
 from patternlearn.progress import Progress
 from patternlearn.project.actions.indexing import delete_outdated, index_snapshot
 from patternlearn.project.log.changes import Added, Completed, PlaceMarked, Removed
@@ -123,9 +124,10 @@ def annotate(space: Workspace, position: int, start: int, end: int, label: str |
     check_position(snapshot, position)
     if not (0 <= start < end and snapshot.text.corpus().locate([(position, start, end)])[1].all()):
         raise InputError("A span must begin and end at the edges of words in its document.")
+    key = term_key(snapshot.text.at(position)[start:end], space.language)
     with space.writing() as writer:
         writer.state.rules.check_labels([label] if label else [])
-        writer.record(PlaceMarked(position, start, end, label or None))
+        writer.record(PlaceMarked(position, start, end, label or None, key))
 
 
 def mark_complete(space: Workspace, position: int, use: Use | None) -> None:

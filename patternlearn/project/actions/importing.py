@@ -91,7 +91,7 @@ def _rulings(rules: Rules) -> dict[Origin, list[Ruling]]:
     refused_with = defaultdict(list)
     for (label, key), main in rules.rejected_terms.items():
         refused_with[label, main].append((key, key))
-    made: dict[Origin, list[Ruling]] = {"person": [], "auto": []}
+    made: dict[Origin, list[Ruling]] = {"person": [], "sentence": [], "auto": []}
     for (label, key), main in sorted(rules.rejected_terms.items()):
         if (label, main) not in rules.rejected_terms:
             made["person"].append(
@@ -109,6 +109,8 @@ def _rulings(rules: Rules) -> dict[Origin, list[Ruling]]:
     for term in rules.further_terms.values():
         if term.source != "seed":
             made["person"].append(Ruling(term.item, "accept"))
+    for key in sorted(rules.sometimes_terms):
+        made["person"].append(Ruling(replace(rules.terms[key].item, evidence={"sometimes": True}), "accept"))
     for accepted in rules.patterns.values():
         if not accepted.has_old_reading:
             made["auto" if accepted.is_guess else "person"].append(Ruling(accepted.item, "accept"))

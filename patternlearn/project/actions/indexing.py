@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from patternlearn.cache import fingerprint
+from patternlearn.cache import STORED_VERSION, fingerprint
 from patternlearn.corpus.annotation import untagged
 from patternlearn.corpus.text import Text, first_shards
 from patternlearn.models.span_model import word_vectors
@@ -32,7 +32,9 @@ def is_indexed(snapshot: Snapshot) -> bool:
 def _indexed(snapshot: Snapshot) -> str:
     """The name of an empty file that says that all which these settings and word lists need is stored."""
     settings = snapshot.settings.model_dump(include=_INDEXED_SETTINGS)
-    return f"indexed-{fingerprint(settings, dict(snapshot.rules.word_lists), bool(snapshot.rules.terms))}"
+    return (
+        f"indexed-{fingerprint(STORED_VERSION, settings, dict(snapshot.rules.word_lists), bool(snapshot.rules.terms))}"
+    )
 
 
 def index(space: Workspace, progress: Progress = silent, scheduler: str | None = None) -> None:

@@ -1,4 +1,4 @@
-"""Taking steps, for a person or unattended."""
+"""Recording steps, and running rounds unattended."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -8,113 +8,42 @@ from patternlearn.errors import InputError
 from patternlearn.models.learned import Learned
 from patternlearn.patterns.items import Item, Proposal
 from patternlearn.progress import Progress
-from patternlearn.project.actions.indexing import index, is_large
+from patternlearn.project.actions.indexing import index
 from patternlearn.project.log.changes import Decided, Generalised, StepKind, StepTaken
 from patternlearn.project.log.log import new_action
 from patternlearn.project.log.rulings import Ruling
 from patternlearn.project.log.state import State
-from patternlearn.project.queries.items import pending
 from patternlearn.project.workspace import Workspace, Writer
 from patternlearn.settings.bootstrap import MOST_A_ROUND
 from patternlearn.settings.presets import Settings
 from patternlearn.snapshot import Snapshot
 
 Steps = list[tuple[StepKind, Proposal]]
+_LATER_IN_A_ROUND = {"pattern": ("term", "sentence"), "term": ("sentence",)}
 
 
-def queue(space: Workspace) -> list[Item]:
-    """What is left of the present step or, if nothing is, of the next step that has anything."""
-    with space.reading() as (state, store):
-        items = pending(state, store)
-    if items or _is_exhausted(state):
-        return items
-    index(space)
-    with space.computed(lambda state, snapshot: _next_steps(state, snapshot, past_empty_terms=True)) as (steps, writer):
-        if not pending(writer.state, writer.store):
-            # The step follows from the last action, and is undone with it.
-            writer.action = writer.state.last_action
-            _record_steps(writer, steps, writer.state.settings)
-        return pending(writer.state, writer.store)
-
-
-def advance(space: Workspace, after: int | None, action: str | None) -> None:
-    def is_due(state: State) -> bool:
-        return after in (None, state.last_step)
-
-    index(space)
-    with space.computed(lambda state, snapshot: _next_steps(state, snapshot) if is_due(state) else [], action) as (
-        steps,
-        writer,
-    ):
-        if not writer.is_repeat:
-            if not writer.state.steps:
-                writer.action = writer.state.last_action
-            _record_steps(writer, steps, writer.state.settings)
-
-
-def prepare(space: Workspace, progress: Progress) -> None:
-    """Index, and take a new project's first step. In a large one that comes first, on the first part."""
-    state = space.state()
-    is_new = bool(state.rules.terms) and not state.steps
-    if is_new and is_large(space.snapshot().text):
-        first = Workspace(space.folder, first_part=True)
-        index(first, progress)
-        advance(first, 0, None)
-        del first
-    index(space, progress)
-    if is_new:
-        advance(space, 0, None)
-
-
-def _next_steps(state: State, snapshot: Snapshot, *, past_empty_terms: bool = False) -> Steps:
-    """The next step and, if that has no patterns to show, the one after it too."""
-    from patternlearn.learners.patterns.step import propose_patterns
-    from patternlearn.learners.rounds import propose_terms
-
-    _require_seeds(state)
-    kinds: list[StepKind] = (
-        ["term", "pattern"] if state.steps and state.steps[-1].kind == "pattern" else ["pattern", "term"]
-    )
-    steps: Steps = []
-    for kind in kinds:
-        proposal = (
-            propose_terms(snapshot)
-            if kind == "term"
-            else propose_patterns(snapshot, _thresholds(state, state.settings))
-        )
-        steps.append((kind, proposal))
-        if proposal.items or (kind == "term" and not past_empty_terms):
-            break
-    return steps
-
-
-def _require_seeds(state: State) -> None:
+def require_seeds(state: State) -> None:
     if not state.rules.labels:
         raise InputError(
             "The project has no seeds yet. Add some on the Lexicon page.", for_commands="Or use `patternlearn seed`."
         )
 
 
-def _thresholds(state: State, settings: Settings) -> Mapping[str, float]:
+def thresholds_left(state: State, settings: Settings) -> Mapping[str, float]:
     """Those that the last round left, unless it had another measure."""
     return state.thresholds if state.steps and state.steps[-1].settings["measure"] == settings.measure else {}
-
-
-def _record_steps(writer: Writer, steps: Steps, settings: Settings) -> None:
-    for kind, proposal in steps:
-        record_step(writer, kind, proposal, settings)
 
 
 def record_step(
     writer: Writer, kind: StepKind, proposal: Proposal, settings: Settings, *, is_unattended: bool = False
 ) -> int:
-    """A term step belongs to the round of its patterns. A round in which nothing was decided keeps its number."""
+    """A round has each kind of step at most once. A round in which nothing was decided keeps its number."""
     state = writer.state
     is_spent = not state.steps or state.last_decided_round == state.round or state.steps[-1].kind == "aligned"
-    number = state.round + 1 if kind not in ("term", "weights") and is_spent else state.round
-    change = StepTaken(
-        number, kind, len(proposal.items), proposal.thresholds, proposal.notes, settings.model_dump(), is_unattended
-    )
+    goes_on = kind == "weights" or (state.steps and kind in _LATER_IN_A_ROUND.get(state.steps[-1].kind, ()))
+    number = state.round + 1 if is_spent and not goes_on else state.round
+    about = len(proposal.items), proposal.thresholds, proposal.notes, settings.model_dump()
+    change = StepTaken(number, kind, *about, is_unattended, proposal.promise)
     return writer.record(change, items=proposal.items)
 
 
@@ -126,15 +55,6 @@ def record_guesses(writer: Writer, step: int | None, accepted: Sequence[Item], w
         writer.record(Decided.of("auto", rulings))
 
 
-def _is_exhausted(state: State) -> bool:
-    """Whether both kinds of step came up empty for a person, and nothing has happened since."""
-    last = [event.change for event in state.events[-2:]]
-    empty = {change.step_kind for change in last if isinstance(change, StepTaken) and not change.size}
-    return empty == {"pattern", "term"} and not any(
-        isinstance(change, StepTaken) and change.is_unattended for change in last
-    )
-
-
 def learn(space: Workspace, rounds: int | None, overrides: Mapping[str, object], progress: Progress) -> int:
     """Each round is saved as it ends, so a cancelled run keeps its finished rounds."""
     from patternlearn.learners.rounds import Round, unattended_round
@@ -142,7 +62,7 @@ def learn(space: Workspace, rounds: int | None, overrides: Mapping[str, object],
     state, action, done = space.state(), new_action(), 0
     given = {name: value for name, value in overrides.items() if value is not None}
     settings = state.settings.changed(**given)
-    _require_seeds(state)
+    require_seeds(state)
     index(space, progress)
     limit = settings.max_rounds if rounds is None else rounds
     # Left to itself the default learner starts with care, and then takes larger rounds.
@@ -151,7 +71,7 @@ def learn(space: Workspace, rounds: int | None, overrides: Mapping[str, object],
 
     def take_round(state: State, snapshot: Snapshot) -> tuple[Round, Settings]:
         used = settings.changed(terms_per_round=int(size))
-        return unattended_round(replace(snapshot, settings=used), _thresholds(state, used)), used
+        return unattended_round(replace(snapshot, settings=used), thresholds_left(state, used)), used
 
     while done < limit:
         progress("Learning", done, limit)

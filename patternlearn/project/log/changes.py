@@ -7,9 +7,9 @@ from typing import Any, ClassVar, Literal
 
 from patternlearn.corpus.marks import Use
 from patternlearn.patterns.rules import Origin
-from patternlearn.project.log.rulings import Ruling
+from patternlearn.project.log.rulings import Ruling, SentenceAnswer
 
-StepKind = Literal["pattern", "term", "aligned", "weights"]
+StepKind = Literal["pattern", "term", "sentence", "aligned", "weights"]
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,7 @@ class StepTaken(Change):
     notes: Mapping[str, str]
     settings: Mapping[str, Any]
     is_unattended: bool = False
+    promise: float | None = None
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,29 @@ class Generalised(Change):
 
 
 @dataclass(frozen=True)
+class Refitted(Change):
+    """First weights that were learned unasked, as curation went on."""
+
+    kind = "refit"
+    learned: str
+
+
+@dataclass(frozen=True)
+class SentencesAnswered(Change):
+    kind = "sentences"
+    sentences: Sequence[Mapping[str, Any]]
+    """Each has the fields of a `SentenceAnswer`."""
+
+    @cached_property
+    def answers(self) -> list[SentenceAnswer]:
+        return [SentenceAnswer(**entry) for entry in self.sentences]
+
+    @cached_property
+    def label_names(self) -> list[str]:
+        return list(dict.fromkeys(label for answer in self.answers for _, _, label in answer.spans or ()))
+
+
+@dataclass(frozen=True)
 class Induced(Change):
     kind = "induction"
     learned: str
@@ -133,6 +157,8 @@ class PlaceMarked(Change):
     start: int
     end: int
     label: str | None
+    key: str = ""
+    """Of its words as a term. Versions up to 3 stored none."""
 
     @property
     def label_names(self) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from patternlearn.project.log.changes import Decided, Redone, Returned, StepTaken, Undone, read_change
+from patternlearn.project.log.changes import Decided, Redone, Refitted, Returned, StepTaken, Undone, read_change
 from patternlearn.project.log.events import Event, LabelId, LabelNames
 from patternlearn.project.log.replay import Replay
 from patternlearn.project.log.state import State
@@ -50,8 +50,8 @@ class Log:
             renames = change.action in self._naming_actions
         else:
             self._not_undone.append(event)
-            # A step that merely follows from the last action is no change of course.
-            if not isinstance(change, StepTaken) or (row.action and row.action not in self.actions):
+            # A step or a refit that merely follows from the last action is no change of course.
+            if not isinstance(change, StepTaken | Refitted) or (row.action and row.action not in self.actions):
                 self._undos = []
         names = _names_after(in_force(self._not_undone)) if renames else self._names.after(event)
         if names is not self._names:

@@ -12,6 +12,7 @@ from patternlearn.patterns.rules import Term
 from patternlearn.project.log import changes
 from patternlearn.project.log.events import Event, LabelNames
 from patternlearn.project.log.marking import Marking
+from patternlearn.project.log.sighting import Sighting
 from patternlearn.project.log.state import Holdings, State, Step
 from patternlearn.project.storage.store import Beginning
 from patternlearn.settings.presets import Settings
@@ -26,7 +27,7 @@ class Replay:
         self._draft = Draft()
         self._names = LabelNames()
         self._holdings = Holdings(beginning.documents, beginning.digest)
-        self._marking = Marking()
+        self._marking, self._sighting = Marking(), Sighting()
         self._background: Mapping[str, int] = {}
         self._steps: list[Step] = []
         self._thresholds: dict[str, float] = {}
@@ -35,15 +36,20 @@ class Replay:
         self._aligned_guesses: list[tuple[Item, Event]] = []
 
     def state(self, revision: int, undone: Sequence[Event]) -> State:
+        marks, draft = self._marking.finished(self._names.former()), self._draft
+        if sightings := self._sighting.sightings(marks, draft.terms):
+            # On a copy, so that nothing is left of an answer that is changed later.
+            draft = Draft(draft.finished())
+            draft.add_sightings(sightings)
         return State(
             revision,
             tuple(self._events),
             undone,
             self._settings,
-            self._draft.finished(),
+            draft.finished(),
             self._names,
             self._holdings,
-            self._marking.finished(self._names.former()),
+            marks,
             self._background,
             tuple(self._steps),
             dict(self._thresholds),
@@ -73,16 +79,23 @@ class Replay:
                 self._take_step(change, event)
             case changes.Decided():
                 self._decide(change, event)
-            case changes.Generalised() | changes.Induced():
+            case changes.SentencesAnswered():
+                self._answer_sentences(change, event)
+            case changes.Generalised() | changes.Refitted() | changes.Induced():
                 self._keep_learned(event)
             case changes.PlaceMarked():
                 self._marking.mark_place(change, change.label and rename(change.label))
+                self._sighting.add_place((change.document, change.start, change.end), change.key, self._round)
             case changes.Completed():
                 self._complete(change, event)
             case changes.Added():
                 self._add(change)
             case changes.Removed():
                 self._holdings = replace(self._holdings, gone=self._holdings.gone.union(change.documents))
+
+    @property
+    def _round(self) -> int:
+        return self._steps[-1].round if self._steps else 1
 
     def _renamer(self, event: Event) -> Rename:
         names = self._names
@@ -120,12 +133,14 @@ class Replay:
         rename = self._renamer(event)
         thresholds, notes = _by_new_names(change.thresholds, rename), _by_new_names(change.notes, rename)
         settings = dict(change.settings)
-        self._steps.append(Step(event.number, change.round, change.step_kind, change.size, thresholds, notes, settings))
+        about = change.round, change.step_kind, change.size
+        self._steps.append(Step(event.number, *about, thresholds, notes, settings, change.promise))
         self._thresholds |= thresholds
 
     def _decide(self, change: changes.Decided, event: Event) -> None:
         self._last_decided_round = self._steps[-1].round if self._steps else 0
-        self._marking.note_learning(self._holdings.size, change.rulings)
+        steps, seen_in = [ruling.step for ruling in change.rulings], [ruling.seen_in for ruling in change.rulings]
+        self._marking.note_learning(self._holdings.size, steps, seen_in)
         aligned = {step.number: step.round for step in self._steps if step.kind == "aligned"}
         rename = self._renamer(event)
         is_as_named = all(rename(name) == name for name in event.label_ids)
@@ -134,8 +149,17 @@ class Replay:
                 is_aligned_guess = change.source == "auto" and stored.step in aligned
                 number = aligned[stored.step or 0] if is_aligned_guess else max(self._last_decided_round, 1)
                 ruling.apply(self._draft, change.source, number)
+                if change.source == "person":
+                    self._marking.judge_term(ruling)
                 if is_aligned_guess:
                     self._aligned_guesses.append((stored.item, event))
+
+    def _answer_sentences(self, change: changes.SentencesAnswered, event: Event) -> None:
+        self._last_decided_round = self._round
+        self._marking.note_learning(self._holdings.size, [answer.step for answer in change.answers])
+        for answer in change.answers:
+            self._marking.answer_sentence(answer, self._draft.labels, self._renamer(event))
+            self._sighting.add_sentence(answer, self._round)
 
     def _keep_learned(self, event: Event) -> None:
         self._learned = event
@@ -148,7 +172,7 @@ class Replay:
             self._aligned_guesses = []
 
     def _complete(self, change: changes.Completed, event: Event) -> None:
-        self._marking.complete(change, self._renamer(event), event.number)
+        self._marking.complete(change, self._draft.labels, self._renamer(event), event.number)
         if change.use == "held-out" and not self._marking.documents_read:
             # No card has been decided. They came from this document too, so they are proposed afresh without it.
             self._steps, self._thresholds = [], {}

@@ -1,15 +1,16 @@
-"""One verdict on one item, as the log keeps it."""
+"""One verdict on one item or one sentence, as the log keeps it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
+from patternlearn.corpus.marks import Place, ShownSpan
 from patternlearn.patterns.draft import Draft, Outcome
 from patternlearn.patterns.items import Evidence, Item
 from patternlearn.patterns.language import Rename
 from patternlearn.patterns.rules import Origin
 
-_EVIDENCE_IN_EFFECT = ("precision", "spellings", "spells", "from_weights")
+_EVIDENCE_IN_EFFECT = ("precision", "spellings", "spells", "from_weights", "chance", "sometimes")
 
 
 class Ruling(NamedTuple):
@@ -55,6 +56,32 @@ class Ruling(NamedTuple):
             is_relabelled = self.correction.content == self.item.content
             draft.decide(replace(self.item, evidence=Evidence()), "reject" if is_relabelled else "wrong-boundary")
         draft.decide(self.correction or self.item, self.verdict, source, round)
+
+
+class SentenceAnswer(NamedTuple):
+    """Offsets count the document's code points."""
+
+    document: int
+    start: int
+    end: int
+    text: str
+    words: Sequence[tuple[int, int, str]]
+    """Each token's start and end, and its part of a term's key."""
+    spans: Sequence[tuple[int, int, str]] | None
+    """None if the sentence was set aside."""
+    shown: Sequence[ShownSpan]
+    is_check: bool
+    step: int | None
+
+    @property
+    def place(self) -> Place:
+        return self.document, self.start, self.end
+
+    @property
+    def verdict(self) -> str:
+        if self.spans is None:
+            return "reject"
+        return "accept" if {tuple(span) for span in self.spans} == {tuple(s[:3]) for s in self.shown} else "corrected"
 
 
 def corrected(item: Item, label: str, content: str, text: str) -> Item:

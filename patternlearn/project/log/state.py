@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from patternlearn.corpus.marks import Marks
+from patternlearn.corpus.marks import Marks, Place
 from patternlearn.patterns.items import Item
 from patternlearn.patterns.language import Rename
 from patternlearn.patterns.rules import Origin, Rules
-from patternlearn.project.log.changes import Decided, Generalised, Induced, Renamed, StepKind, StepTaken
+from patternlearn.project.log.changes import Decided, Generalised, Induced, Refitted, Renamed, StepKind, StepTaken
 from patternlearn.project.log.events import Event, LabelNames
 from patternlearn.project.log.rulings import Ruling
 from patternlearn.settings.presets import Settings
 
 
 class Step(NamedTuple):
-    """Half of a round: its patterns, or its terms. An induction's aligned patterns are a step too."""
+    """Part of a round: its patterns, its terms or its sentences. An induction's aligned patterns are a step too."""
 
     number: int
     """Its place in the log."""
@@ -26,6 +26,8 @@ class Step(NamedTuple):
     thresholds: dict[str, float]
     notes: dict[str, str]
     settings: dict[str, Any]
+    promise: float | None = None
+    """How many points of F1 a minute of its cards was expected to gain."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ class State:
     @property
     def stored_arrays(self) -> str:
         change = self.learned and self.learned.change
-        return change.learned if isinstance(change, Generalised | Induced) else ""
+        return change.learned if isinstance(change, Generalised | Refitted | Induced) else ""
 
     @property
     def has_induced_weights(self) -> bool:
@@ -137,8 +139,17 @@ class State:
 
     def verdict(self, item: Item) -> str | None:
         """As `Rules.verdict`, or `corrected` if what a person accepted in its place still stands."""
+        if item.kind == "sentence":
+            return self._sentence_verdict(item.place)
         made = self.corrections.get(item.identity)
         accepted = made and made.ruling.correction
         if accepted and self.rules.known(accepted) and not self.rules.known(item):
             return "corrected"
         return self.rules.verdict(item)
+
+    def _sentence_verdict(self, place: Place) -> str | None:
+        if not (sentence := self.marks.sentences.get(place)):
+            return None
+        if not sentence.labels:
+            return "reject"
+        return "accept" if self.marks.sentence_spans[place] == [span[:3] for span in sentence.shown] else "corrected"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from textwrap import shorten
 from typing import NamedTuple
 
 from patternlearn.project.log import changes
@@ -9,6 +10,8 @@ from patternlearn.project.log.events import Event
 from patternlearn.project.log.rulings import Ruling
 
 _DOING = {"accept": "accepting", "reject": "rejecting", "withdraw": "withdrawing"}
+_ON_A_SENTENCE = {"accept": "confirming", "corrected": "correcting", "reject": "setting aside"}
+_QUOTED_CHARACTERS = 50
 
 
 class Action(NamedTuple):
@@ -36,8 +39,10 @@ def describe_all(events: Sequence[Event]) -> str:
                 for item in guesses:
                     counts[f"guessed {item.kind}", f"guessed {item.kind}s"] += 1
                     counts["other spelling", "other spellings"] += len(item.spellings)
-            case changes.Decided(rulings=rulings):
-                counts["decision", "decisions"] += len(rulings)
+            case changes.Decided(source="sentence", decisions=made):
+                counts["term from annotated text", "terms from annotated text"] += len(made)
+            case changes.Decided(decisions=made) | changes.SentencesAnswered(sentences=made):
+                counts["decision", "decisions"] += len(made)
             case changes.Configured():
                 counts["change of settings", "changes of settings"] += 1
             case changes.Generalised() | changes.Induced():
@@ -59,6 +64,14 @@ def _summary(events: Sequence[Event]) -> str:
             return f"changing {', '.join(changed)}"
         case changes.Seeded(terms=terms):
             return f"adding the seed “{terms[0][2]}”" if len(terms) == 1 else f"adding {len(terms):,} seeds"
+        case changes.Decided(source="sentence"):
+            marked = sum(isinstance(event.change, changes.Completed) for event in events)
+            return f"learning from {_counted(marked, 'annotated document')}"
+        case changes.SentencesAnswered(answers=[answer]):
+            beginning = shorten(answer.text, _QUOTED_CHARACTERS, placeholder=" …")
+            return f"{_ON_A_SENTENCE[answer.verdict]} the sentence “{beginning}”"
+        case changes.Decided() | changes.SentencesAnswered() if changes.SentencesAnswered in kinds:
+            return describe_all(events)
         case changes.Decided(rulings=[ruling]):
             return _ruling(ruling)
         case changes.Decided(rulings=[first, *rest]) if rest[0].verdict == "withdraw":

@@ -20,12 +20,12 @@ def step_items(state: State, store: Store, step: int, first: int = 0, limit: int
 def pending(state: State, store: Store) -> list[Item]:
     """What is left of the present step."""
     items = step_items(state, store, state.last_step) if state.steps else []
-    return [item for item in items if not state.rules.verdict(item)]
+    return [item for item in items if not state.verdict(item)]
 
 
 def obstacles(state: State) -> list[str]:
     """For each label that got neither patterns nor terms in the last round: why, and what to try."""
-    steps = [step for step in state.steps if step.kind != "weights"]
+    steps = [step for step in state.steps if step.kind not in ("weights", "sentence")]
     notes = {step.kind: step.notes for step in steps[-2:]}
     return [f"{label}: {why}" for label, why in notes.get("pattern", {}).items() if label in notes.get("term", {})]
 

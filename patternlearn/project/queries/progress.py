@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from patternlearn.extraction.spans import term_uses
-from patternlearn.project.log.changes import PlaceMarked, StepTaken
+from patternlearn.project.log.changes import PlaceMarked, SentencesAnswered, StepTaken
 from patternlearn.project.log.state import State
 from patternlearn.project.storage.store import Store
 from patternlearn.snapshot import Snapshot
@@ -24,7 +24,7 @@ class Answer(NamedTuple):
     round: int
     verdict: str
     kind: str
-    """`term`, `pattern` or `place`."""
+    """`term`, `pattern`, `sentence` or `place`."""
     label: str
     text: str
     action: str
@@ -44,7 +44,7 @@ class RoundFigures(NamedTuple):
 
 
 def answers(state: State, store: Store) -> list[Answer]:
-    numbered = [*_on_items(state), *_on_places(state, store)]
+    numbered = [*_on_items(state), *_on_places(state, store), *_on_sentences(state)]
     return [answer for _, answer in sorted(numbered, key=lambda pair: pair[0])]
 
 
@@ -71,6 +71,22 @@ def _on_places(state: State, store: Store) -> Iterator[tuple[int, Answer]]:
                 event.number,
                 Answer(event.time, event.who, "person", number, verdict, "place", label, text, event.action),
             )
+
+
+def _on_sentences(state: State) -> Iterator[tuple[int, Answer]]:
+    """The text has each span in brackets, with its label."""
+    number = 0
+    for event in state.events:
+        if isinstance(change := event.change, StepTaken):
+            number = change.round
+        for answer in change.answers if isinstance(change, SentencesAnswered) else ():
+            text = answer.text
+            for start, end, name in reversed(answer.spans or ()):
+                if label := state.names.of(name, event):
+                    first, last = start - answer.start, end - answer.start
+                    text = f"{text[:first]}[{text[first:last]}: {label}]{text[last:]}"
+            decision = answer.verdict, "sentence", "", " ".join(text.split())
+            yield event.number, Answer(event.time, event.who, "person", number, *decision, event.action)
 
 
 def _term_answers(state: State) -> list[tuple[str, int, bool]]:

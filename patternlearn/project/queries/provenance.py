@@ -44,7 +44,7 @@ class Provenance:
         if isinstance(known, Term) and known.group in rules.terms:
             return [rules.terms[known.group]]
         made = self._first.get(known.item.identity)
-        if known.source == "seed" or not made or made.ruling.correction:
+        if known.source in ("seed", "sentence") or not made or made.ruling.correction:
             return []
         evidence = self._evidence(made)
         keys = [term_key(text, self._language) for text, _ in evidence.get("positive", [])] + evidence.get("like", [])

@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from patternlearn.errors import InputError
 from patternlearn.progress import Progress
-from patternlearn.project.actions import creating, deciding, documents, going_back, indexing, rounds
+from patternlearn.project.actions import creating, deciding, documents, going_back, indexing, rounds, steps
 from patternlearn.project.workspace import CACHE_FOLDER, Workspace
 from patternlearn.studies.assessment import evaluate
 from patternlearn.studies.curator import Curator
 
 _CHECKPOINTS = 4
+_KINDS = steps.checked_kinds(["pattern", "term"])
+"""It counts answers of yes or no."""
 
 
 class CuratorPoint(NamedTuple):
@@ -63,7 +65,7 @@ def _curate(space: Workspace, total: int, progress: Progress) -> Iterator[Curato
 
     for goal in sorted({total * step // _CHECKPOINTS for step in range(_CHECKPOINTS + 1)}):
         before = made
-        while made < goal and (items := rounds.queue(space)[: goal - made]):
+        while made < goal and (items := steps.queue(space, _KINDS, report)[: goal - made]):
             report()
             snapshot = space.snapshot()
             deciding.decide(space, [curator.answer(snapshot, item) for item in items], None)

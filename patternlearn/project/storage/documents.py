@@ -48,3 +48,7 @@ class StoredDocuments:
     def with_layers(self) -> list[tuple[int, Document]]:
         with self.file.read() as store:
             return store.documents_with_layers(self.size)
+
+    def annotated(self) -> list[int]:
+        with self.file.read() as store:
+            return store.annotated(self.size)

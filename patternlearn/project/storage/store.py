@@ -18,7 +18,7 @@ from patternlearn.project.storage import version_1, version_2
 from patternlearn.project.storage.identity import current_user
 
 FILE_NAME = "project.sqlite"
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 _APPLICATION_ID = int.from_bytes(b"PtLn")
 _WAIT_SECONDS = 120
@@ -136,7 +136,7 @@ class Store:
         if self.fact("last of version 2") is None:
             self.set_fact("beginning", self.beginning())
             self.set_fact("last of version 2", self._last_event())
-            self.sql.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        self.sql.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
     def texts(self, size: int) -> Iterator[str]:
         rows = self.sql.execute("SELECT text FROM documents WHERE number <= ? ORDER BY number", [size])
@@ -152,6 +152,10 @@ class Store:
     def documents_with_layers(self, size: int) -> list[tuple[int, Document]]:
         query = """SELECT * FROM documents WHERE number <= ? AND instr(columns, '"layers"') ORDER BY number"""
         return [(row[0] - 1, _document(row)) for row in self.sql.execute(query, [size])]
+
+    def annotated(self, size: int) -> list[int]:
+        query = "SELECT number - 1 FROM documents WHERE number <= ? AND spans != 'null' ORDER BY number"
+        return [position for (position,) in self.sql.execute(query, [size])]
 
     def rows(self, after: int = 0) -> list[Row]:
         stored = self.sql.execute("SELECT * FROM log WHERE number > ? ORDER BY number", [after]).fetchall()

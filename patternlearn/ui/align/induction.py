@@ -18,12 +18,16 @@ from patternlearn.ui.common.widgets import selectable_table
 
 def induction_tab(project: Project) -> None:
     step = next((step for step in reversed(project.steps) if step.kind == "aligned"), None)
-    annotated = sum(map(len, project.snapshot().training_spans.values()))
+    snapshot = project.snapshot()
+    of_sentences = [
+        spans for place, spans in snapshot.answered_sentences.items() if place[0] not in snapshot.gold_documents
+    ]
+    annotated = sum(map(len, [*snapshot.training_spans.values(), *of_sentences]))
     if not annotated:
         notice(
             "info",
             "Induction learns from annotated spans, and this text has none. Load JSONL with spans, CoNLL or PubTator, "
-            "mark documents complete, or open the News wire sample. "
+            "answer sentences on the Curate page, mark documents complete, or open the News wire sample. "
             "To align the spans of your terms in each round, set Aligned patterns.",
         )
     with st.container(horizontal=True, vertical_alignment="center"):

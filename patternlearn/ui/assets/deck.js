@@ -1,4 +1,4 @@
-// The review deck. It runs after dom.js and outbox.js.
+// The review deck. It runs after dom.js, outbox.js and sentence.js.
 
 const SIGNS = { positive: "+", negative: "−", unlabelled: "?" };
 const VERDICTS = { accept: "✓ Accepted", reject: "✕ Rejected", "wrong-boundary": "↔ Wrong boundary", relabel: "→ Under another label", corrected: "✓ Corrected" };
@@ -8,14 +8,23 @@ const KEYS = {
   arrowleft: "wider-left", arrowright: "wider-right",
 };
 
+const SENTENCE_VERDICTS = { accept: "✓ Confirmed", corrected: "✓ Corrected", reject: "✕ Set aside" };
+const SENTENCE_HINT = "← → pick · N next span · Shift ← → move its end · Q W move its start · D remove";
+
 // A pattern goes by its commonest wording. The card shows the exact form too.
 function brief(card) {
   return card.wording || card.text;
 }
 
+// What the list shows beside a card.
+function figure(card) {
+  if (card.kind === "sentence") return card.isCheck ? "random" : "";
+  return card.score.toFixed(2);
+}
+
 // Where a decision leaves its card.
 function given(act) {
-  return act.text || act.label ? "corrected" : act.verdict;
+  return act.text || act.label || act.isCorrected ? "corrected" : act.verdict;
 }
 
 // From the link, menu or button that was used last, which would otherwise get Enter or the letters.
@@ -31,6 +40,7 @@ class Deck {
     this.undone = []; // those of them that were undone, for redo
     this.cursor = null;
     this.trim = [0, 0]; // tokens added before and after the term on screen
+    this.editors = new Map(); // by the id of a sentence's card
     this.problem = "";
     this.onKey = (event) => this.key(event);
     // A menu keeps the focus after a choice, even of what was chosen already.
@@ -60,14 +70,26 @@ class Deck {
     this.problem = this.outbox.settle(data.receipts) || this.problem;
     if (before?.page !== data.page) {
       takeKeys();
+      this.editors.clear();
       this.drawList();
       this.cursor = this.nextUndecided(-1);
-    } else if (!this.done.length) {
+    } else {
+      this.forgetChangedAnswers(before.answers);
+    }
+    if (before?.page === data.page && !this.done.length) {
       // An undo that this tab has no record of shows up as a verdict that is gone.
       this.cursor = Object.keys(before.verdicts).find((id) => !data.verdicts[id]) ?? this.cursor;
     }
     this.draw();
     this.outbox.send(this.component);
+  }
+
+  // A sentence whose stored answer has changed shows that answer, unless it is being corrected again.
+  forgetChangedAnswers(before) {
+    for (const [id, spans] of Object.entries(this.data.answers)) {
+      const hasChanged = JSON.stringify(spans) !== JSON.stringify(before[id]);
+      if (hasChanged && !this.editors.get(id)?.earlier.length) this.editors.delete(id);
+    }
   }
 
   // The stored verdicts, with the unsaved acts on top.
@@ -94,10 +116,28 @@ class Deck {
     if (target.matches?.("button, a, summary") && (name === "enter" || name === " ")) return;
     if (document.querySelector("[role=dialog]")) return;
     const label = /^[1-9]$/.test(name) && this.data.labels[name - 1];
-    if (!KEYS[name] && !label) return;
+    const editor = this.editor();
+    const edit = editor && (label ? () => editor.give(label[0]) : EDITING_KEYS[name]);
+    if (!KEYS[name] && !label && !edit) return;
     event.preventDefault();
     takeKeys();
-    this.act(label ? "accept" : KEYS[name], label ? label[0] : undefined, event.shiftKey);
+    if (edit) {
+      edit(editor, event.shiftKey);
+      this.draw();
+    } else this.act(label ? "accept" : KEYS[name], label ? label[0] : undefined, event.shiftKey);
+  }
+
+  // Of the sentence on screen. It starts from the last answer, if there is one.
+  editor() {
+    const card = this.data.cards.find((each) => each.id === this.cursor);
+    if (card?.kind !== "sentence" || this.isAdvancing()) return undefined;
+    if (!this.editors.has(card.id)) {
+      const unsaved = this.outbox.acts().findLast((act) => act.id === card.id && act.spans);
+      const spans = unsaved?.spans ?? this.data.answers[card.id] ?? card.spans;
+      const draftKey = `patternlearn.draft.${this.data.project}.${card.id}`;
+      this.editors.set(card.id, new SentenceEditor(card, spans, new Map(this.data.labels), draftKey, () => this.draw()));
+    }
+    return this.editors.get(card.id);
   }
 
   // The term on screen, with its edges as the arrow keys have moved them.
@@ -125,12 +165,14 @@ class Deck {
     const index = cards.findIndex((card) => card.id === this.cursor);
     const card = cards[index];
     this.problem = "";
-    if (name === "undo") this.undo();
+    const editor = this.editor();
+    if (name === "undo" && editor?.earlier.length) editor.undo();
+    else if (name === "undo") this.undo();
     else if (name === "redo") this.redo();
     else if (this.isAdvancing()) return;
     else if (name === "advance" && this.data.later) this.component.setTriggerValue("turn", true);
-    else if (name === "advance") this.data.next && this.record({ type: "advance", step: this.data.step, about: "going on to this step" });
-    else if (name === "more") this.component.setStateValue("more", this.cursor);
+    else if (name === "advance") this.data.next && this.record({ type: "advance", step: this.data.step, kinds: this.data.kinds, about: "going on to this step" });
+    else if (name === "more") editor || this.component.setStateValue("more", this.cursor);
     // With Shift, an arrow pulls the edge on its own side inwards.
     else if (name.startsWith("wider")) this.moveEdge(card, Number(name === "wider-right"), shift ? -1 : 1);
     else if (name === "skip") this.cursor = card ? (cards[index + 1]?.id ?? null) : null;
@@ -140,10 +182,12 @@ class Deck {
       this.record({
         type: "decide", id: card.id, verdict,
         label: label === card.label ? undefined : label,
-        about: `your answer on “${brief(card)}”`,
+        about: editor ? "your answer on a sentence" : `your answer on “${brief(card)}”`,
         text: verdict === "accept" ? this.trimmed(card) : undefined,
         before: this.verdicts()[card.id],
+        ...(editor && verdict === "accept" && { spans: editor.answer(), isCorrected: editor.isCorrected() }),
       });
+      editor?.sent();
       this.cursor = this.nextUndecided(index);
     }
     this.draw();
@@ -192,8 +236,8 @@ class Deck {
     const list = this.root.querySelector(".list");
     list.replaceChildren();
     this.data.cards.forEach((card, index, cards) => {
-      if (card.label !== cards[index - 1]?.label) list.append(tinted(el("h4", "", card.label), this.colour(card)));
-      const row = el("div", "row", el("span", "text", brief(card)), el("span", "muted", card.score.toFixed(2)));
+      if (card.label && card.label !== cards[index - 1]?.label) list.append(tinted(el("h4", "", card.label), this.colour(card)));
+      const row = el("div", "row", el("span", "text", brief(card)), el("span", "muted", figure(card)));
       row.dataset.id = card.id;
       row.title = card.text;
       row.onclick = () => {
@@ -214,25 +258,30 @@ class Deck {
     const verdicts = this.verdicts();
     const advancing = this.isAdvancing();
     const card = advancing ? undefined : data.cards.find((each) => each.id === this.cursor);
-    const scores = new Map(data.cards.map((each) => [each.id, each.score]));
+    const editor = this.editor();
+    const figures = new Map(data.cards.map((each) => [each.id, figure(each)]));
     for (const row of root.querySelectorAll(".row")) {
       row.dataset.verdict = verdicts[row.dataset.id] ?? "";
-      row.lastChild.textContent = scores.get(row.dataset.id).toFixed(2);
+      row.lastChild.textContent = figures.get(row.dataset.id);
       row.setAttribute("aria-current", row.dataset.id === this.cursor);
     }
     const face = root.querySelector(".card");
     const showing = [data.page, card?.id, card ? verdicts[card.id] : Object.values(verdicts), advancing,
-      card && [this.trimmed(card), card.sentences.length, card.score, card.counts?.u]].join();
+      editor ? JSON.stringify([editor.spans, editor.chosen]) : card && [this.trimmed(card), card.sentences.length, card.score, card.counts?.u]].join();
     if (showing !== this.showing) {
       this.showing = showing;
       face.dataset.id = card?.id ?? "";
-      face.replaceChildren(...(card ? this.cardParts(card, verdicts[card.id]) : [this.summary(verdicts, advancing)]));
+      if (editor) face.replaceChildren(...this.sentenceParts(editor, verdicts[card.id]));
+      else face.replaceChildren(...(card ? this.cardParts(card, verdicts[card.id]) : [this.summary(verdicts, advancing)]));
       root.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
     }
     const button = (name) => root.querySelector(`[data-act=${name}]`);
     for (const name of ["accept", "reject", "boundary", "skip"]) button(name).disabled = !card;
-    button("boundary").hidden = data.kind === "pattern";
-    const undoable = this.done.at(-1)?.about ?? data.undoable;
+    button("boundary").hidden = data.kind !== "term";
+    const isSentence = data.kind === "sentence";
+    button("accept").firstChild.textContent = isSentence ? "Confirm " : "Accept ";
+    button("reject").firstChild.textContent = isSentence ? "Set aside " : "Reject ";
+    const undoable = editor?.earlier.length ? "your last change to this sentence" : (this.done.at(-1)?.about ?? data.undoable);
     button("undo").disabled = !undoable;
     button("redo").hidden = !data.redoable;
     button("redo").title = `Redo ${data.redoable}`;
@@ -242,7 +291,9 @@ class Deck {
     button("advance").firstChild.textContent = data.next;
     button("advance").classList.toggle("ready", !card);
     const numbers = data.labels.slice(0, 9).map(([name], index) => `${index + 1} ${name}`);
-    const hints = [data.labels.length > 1 && `Accept as: ${numbers.join(", ")}`, "M more examples", data.kind === "term" && "← → widen, with Shift narrow"];
+    const hints = isSentence
+      ? [numbers.join(", "), SENTENCE_HINT]
+      : [data.labels.length > 1 && `Accept as: ${numbers.join(", ")}`, "M more examples", data.kind === "term" && "← → widen, with Shift narrow"];
     root.querySelector(".hint").textContent = hints.filter(Boolean).join(" · ");
     this.drawSaved();
   }
@@ -253,6 +304,13 @@ class Deck {
     const node = this.root.querySelector(".saved");
     if (node.textContent !== text) node.textContent = text;
     node.classList.toggle("problem", Boolean(this.problem));
+  }
+
+  sentenceParts(editor, verdict) {
+    const question = el("span", "muted", "Are these all of its spans? Correct what is wrong, then confirm.");
+    const header = el("header", "", question, el("span", "verdict", SENTENCE_VERDICTS[verdict] ?? ""));
+    const mouse = el("p", "muted", "Drag over words to add a span, or from a span's first or last word to move that edge.");
+    return [header, ...editor.parts(), mouse];
   }
 
   cardParts(card, verdict) {
@@ -271,7 +329,7 @@ class Deck {
     const statuses = Object.keys(SIGNS).slice(0, card.isAligned ? 2 : 3);
     const groups = isPattern ? statuses.map((status) => this.extractions(card, status)) : this.finders(card);
     const adds = !verdict && card.adds && el("div", "group", el("b", "", "Would add"), el("span", "adds", card.adds));
-    const origin = card.isFromWeights && el("div", "group", el("b", "", "Comes from"), el("span", "", "the spans that the weights find"));
+    const origin = card.origin && el("div", "group", el("b", "", "Comes from"), el("span", "", card.origin));
     return [header, ...[adds, origin, ...groups].filter(Boolean), el("div", "sentences", ...sentences)];
   }
 
@@ -314,9 +372,9 @@ class Deck {
     const count = (...kinds) => cards.filter((card) => kinds.includes(verdicts[card.id])).length;
     const [corrected, dropped] = [count("corrected", "relabel"), count("wrong-boundary")];
     const tally = [
-      `${count("accept")} accepted`,
+      `${count("accept")} ${kind === "sentence" ? "confirmed" : "accepted"}`,
       corrected > 0 && `${corrected} corrected`,
-      `${count("reject")} rejected`,
+      `${count("reject")} ${kind === "sentence" ? "set aside" : "rejected"}`,
       dropped > 0 && `${dropped} with a wrong boundary`,
       `${count(undefined)} undecided`,
     ];

@@ -8,7 +8,7 @@ import streamlit as st
 
 from patternlearn.api.learning import BOUNDARY, MEANINGS, MEASURES, Measure
 from patternlearn.api.patterns import Evidence, Item, UnlabelledTerm
-from patternlearn.ui.common.feature_charts import show_feature_bars, show_feature_heatmap
+from patternlearn.ui.common.feature_charts import show_feature_bars, show_feature_heatmap, show_reasons
 from patternlearn.ui.common.session import ALIGN
 
 
@@ -25,6 +25,11 @@ def score_panel(item: Item, project_name: str = "") -> None:
         st.caption("Its precision in the annotated text.")
         st.latex(rf"\footnotesize \frac{{{right}}}{{{right} + {wrong}}} = \mathbf{{{item.score:.2f}}}")
         return
+    if reasons := item.evidence.get("reasons"):
+        names = show_reasons(reasons)
+        st.caption("From the top down, each feature raises or lowers the chance. The last figure is the score.")
+        _legend(names)
+        return
     if item.kind == "pattern":
         name = item.evidence["measure"]
         st.caption(f"**{name}**: {MEASURES[name].summary}")
@@ -38,7 +43,11 @@ def score_panel(item: Item, project_name: str = "") -> None:
             if is_estimate
             else "The score is the mean of these features."
         )
-    meanings = (f"<b>{name}</b> {MEANINGS[name]}" for name in item.evidence["feature_names"])
+    _legend(item.evidence["feature_names"])
+
+
+def _legend(names: Sequence[str]) -> None:
+    meanings = (f"<b>{name}</b> {MEANINGS[name]}" for name in names)
     st.html(f'<div class="legend">{"<br>".join(meanings)}</div>')
 
 

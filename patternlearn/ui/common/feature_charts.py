@@ -5,8 +5,10 @@ from functools import cache
 from typing import Any
 
 import altair as alt
+import numpy as np
 import pandas as pd
 import streamlit as st
+from scipy.special import expit
 
 from patternlearn.api.learning import MEANINGS
 
@@ -65,6 +67,29 @@ def _bars() -> dict[str, Any]:
         alt.X("value:Q"), alt.Text("value:Q", format=".2f")
     )
     return _without_data(alt.LayerChart(layer=[bars, numbers]).properties(height=alt.Step(24)))
+
+
+def show_reasons(reasons: Sequence[tuple[str, float]]) -> list[str]:
+    """How parts of the log-odds move a chance, one after the other. Returns the names of those that move it."""
+    names, parts = zip(*(reason for number, reason in enumerate(reasons) if reason[1] or not number), strict=True)
+    after = expit(np.cumsum(parts))
+    frame = pd.DataFrame({"feature": names, "before": [0, *after[:-1]], "after": after})
+    frame = frame.assign(meaning=frame["feature"].map(MEANINGS), right=frame[["before", "after"]].max(axis=1))
+    signs = ["", *("▲ " if part > 0 else "▼ " for part in parts[1:])]
+    frame = frame.assign(text=[f"{sign}{chance:.2f}" for sign, chance in zip(signs, after, strict=True)])
+    st.vega_lite_chart(frame, _waterfall(), width="stretch")
+    return list(names)
+
+
+@cache
+def _waterfall() -> dict[str, Any]:
+    base = alt.Chart().encode(alt.Y("feature:N", sort=None, title=None), tooltip=["feature:N", "meaning:N", "text:N"])
+    colour = alt.when(alt.datum.after >= alt.datum.before).then(alt.value("#0072B2")).otherwise(alt.value("#D55E00"))
+    bars = base.mark_bar(height=15, minBandSize=2).encode(
+        alt.X("before:Q", scale=alt.Scale(domain=[0, 1.25]), axis=None), alt.X2("after:Q"), color=colour
+    )
+    numbers = base.mark_text(align="left", dx=4, color="#808A94").encode(alt.X("right:Q"), alt.Text("text:N"))
+    return _without_data(alt.LayerChart(layer=[bars, numbers]).properties(height=alt.Step(ROW_HEIGHT)))
 
 
 def _without_data(chart: alt.LayerChart) -> dict[str, Any]:

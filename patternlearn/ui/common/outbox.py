@@ -43,7 +43,8 @@ def _perform(project: Project, act: dict[str, Any]) -> str:
     st.session_state["deck_note"] = ""
     match act["type"]:
         case "decide":
-            decision = Decision(act["id"], act["verdict"], act.get("label"), act.get("text"))
+            spans = act.get("spans") and [(span["start"], span["end"], span["label"]) for span in act["spans"]]
+            decision = Decision(act["id"], act["verdict"], act.get("label"), act.get("text"), spans=spans)
             for item, before in project.decide([decision], action=act["action"]):
                 if before not in (act.get("before"), act["verdict"]):
                     return f"Conflict: “{item.text}” had been {_PAST[before]} elsewhere. Undo restores that."
@@ -57,7 +58,7 @@ def _perform(project: Project, act: dict[str, Any]) -> str:
             if redone := project.redo(action=act["action"]):
                 st.session_state["deck_note"] = f"Redid {redone.summary}."
         case "advance":
-            project.advance(after=act["step"], action=act["action"])
+            project.advance(kinds=act.get("kinds"), after=act["step"], action=act["action"], refit=False)
     return ""
 
 

@@ -1,9 +1,8 @@
 """Which project a visitor has open, and what every page does before it draws."""
 
 import os
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -140,22 +139,6 @@ def _watch_briefly(job: Job) -> None:
         about = "These candidates come from the first part of the text. Your decisions carry over."
         st.progress(status.done / max(status.total, 1), f"{about} {status.stage} …")
         st.button("Cancel", on_click=job.cancel, type="tertiary", icon=":material/stop_circle:")
-
-
-def warm_up(project: Project) -> None:
-    """Once for each loaded project: get its next step ready while the first cards are read."""
-    _OPEN.get(_start_warming_up, project, kept=_PROJECTS_KEPT)
-
-
-def _start_warming_up(project: Project) -> None:
-    def load() -> None:
-        # Whatever is wrong will be reported when the step is taken.
-        with suppress(InputError):
-            project.warm_up()
-
-    timer = threading.Timer(1, load)
-    timer.daemon = True
-    timer.start()
 
 
 def callback(call: Callable[..., object]) -> Callable[..., None]:

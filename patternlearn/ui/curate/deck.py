@@ -1,7 +1,7 @@
 """The review deck: a component in which the browser moves from card to card by itself."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -17,19 +17,30 @@ TextOf = Callable[[int], str]
 
 _KEY = "deck"
 _TOKENS_BESIDE = 5
+_ORIGINS = {
+    "from_weights": "the spans that the weights find",
+    "from_sentences": "aligning the sentences that you answered",
+}
+
+
+class Page(NamedTuple):
+    items: list[Item]
+    first: int
+    later: int
+    """How many of the step's cards come before and after these."""
 
 
 def review_deck(
-    project: Project, step: Step, items: list[Item], first: int, later: int, turn_page: Callable[[], None]
+    project: Project, step: Step, page: Page, kinds: list[str], turn_page: Callable[[], None]
 ) -> Item | None:
-    """Draw the cards, and return the item on screen. `first` and `later` count the step's cards before and after."""
+    """Draw the cards, and return the item on screen. `kinds` are those that the next step may have."""
+    items, first, later = page
     deck = st.components.v2.component(
         "review_deck",
         html=asset("deck.html"),
-        css=asset("shared.css") + asset("deck.css"),
-        js="".join(map(asset, ("dom.js", "outbox.js", "deck.js"))),
+        css="".join(map(asset, ("shared.css", "words.css", "deck.css"))),
+        js="".join(map(asset, ("dom.js", "outbox.js", "sentence.js", "deck.js"))),
     )
-    page = f"{step.number} {first} {project.labels}"
     cache, text_of = visitors_cache(), project.snapshot().text.at
     cards = list(cache.get(_cards, project, step.number, list(items), text_of=text_of))
     asked = st.session_state.get(_KEY, {})
@@ -40,12 +51,13 @@ def review_deck(
         if item.id == asked.get("more") and (more := project.sentences(item)):
             cards[number] = cards[number] | {"sentences": [sentence_parts(text_of, example) for example in more]}
     undoable, redoable = project.next_undo(), project.next_redo()
-    going_on = "See the terms" if step.kind == "pattern" else "Start the next round"
+    going_on = "See the terms" if step.kind == "pattern" and "term" in kinds else "Go on"
     data = {
         "project": project.id,
         "step": step.number,
-        "page": page,
-        "kind": "term" if step.kind == "term" else "pattern",
+        "page": f"{step.number} {first} {project.labels}",
+        "kind": step.kind if step.kind in ("term", "sentence") else "pattern",
+        "kinds": kinds,
         "first": first,
         "later": later,
         "next": "See more cards" if later else step == project.steps[-1] and going_on,
@@ -53,6 +65,7 @@ def review_deck(
         "labels": list(label_colours(project.labels).items()),
         "cards": cards,
         "verdicts": project.verdicts(items),
+        "answers": _answers(project, items),
         "receipts": receipts(),
         "undoable": undoable and undoable.summary,
         "redoable": redoable and redoable.summary,
@@ -70,7 +83,29 @@ def review_deck(
 
 
 def _cards(project: Project, step: int, items: list[Item], *, text_of: TextOf) -> list[dict[str, Any]]:
-    return [_card(text_of, item) for item in items]
+    return [(_sentence_card if item.kind == "sentence" else _card)(text_of, item) for item in items]
+
+
+def _answers(project: Project, items: list[Item]) -> dict[str, list[dict[str, Any]]]:
+    """By id, the spans that the answered sentences have."""
+    marks = project.snapshot().marks
+    places = {item.id: item.place for item in items if item.kind == "sentence"}
+    return {
+        item_id: [span._asdict() for span in marks.sentence_spans[place]]
+        for item_id, place in places.items()
+        if place in marks.sentences and marks.sentences[place].labels
+    }
+
+
+def _sentence_card(text_of: TextOf, item: Item) -> dict[str, Any]:
+    document, position, end = item.place
+    text, tokens = text_of(document), []
+    for start, stop in token_offsets(text, position, end):
+        tokens.append({"gap": text[position:start], "text": text[start:stop], "start": start, "end": stop})
+        position = stop
+    spans = [{"start": span.start, "end": span.end, "label": span.label} for span in item.spans]
+    about = {name: getattr(item, name) for name in ("id", "kind", "label", "text")}
+    return about | {"tokens": tokens, "spans": spans, "isCheck": item.evidence["is_check"]}
 
 
 def _card(text_of: TextOf, item: Item) -> dict[str, Any]:
@@ -81,7 +116,7 @@ def _card(text_of: TextOf, item: Item) -> dict[str, Any]:
         **{name: evidence.get(name) for name in ("counts", "positive", "negative", "occurrences", "patterns")},
         "wording": evidence.get("wording", ""),
         "adds": gains_in_words(evidence),
-        "isFromWeights": evidence.get("from_weights", False),
+        "origin": next((words for name, words in _ORIGINS.items() if evidence.get(name)), None),
         "isAligned": "aligned" in evidence,
         "unlabelled": [term[:4] for term in evidence.get("unlabelled", [])],
         "like": evidence.get("like", []),

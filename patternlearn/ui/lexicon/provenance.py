@@ -10,14 +10,11 @@ from patternlearn.api.projects import Known, Link
 from patternlearn.ui.common.markup import line, notice
 
 _NAMED = 30
+_SOURCES = {"person": "by you", "sentence": "marked in a sentence", "auto": "guessed"}
 
 
 def _node(known: Known, row: int, column: int) -> dict[str, object]:
-    origin = (
-        "seed"
-        if known.source == "seed"
-        else f"round {known.round}, {'guessed' if known.source == 'auto' else 'by you'}"
-    )
+    origin = "seed" if known.source == "seed" else f"round {known.round}, {_SOURCES[known.source]}"
     return {
         "row": row,
         "column": column,

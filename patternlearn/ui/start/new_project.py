@@ -7,7 +7,7 @@ import streamlit as st
 
 from patternlearn import Document, Project
 from patternlearn.api.patterns import NO_LABEL, Corpus, seed_hits, settle_seeds, words_of
-from patternlearn.api.projects import BLANK_PREFIX, ENGLISH
+from patternlearn.api.projects import BLANK_PREFIX, ENGLISH, pipeline_for
 from patternlearn.ui.common.markup import notice
 from patternlearn.ui.common.navigation import create_once
 from patternlearn.ui.common.session import shelf, visitors_cache
@@ -39,7 +39,7 @@ def new_project_form() -> None:
         documents = text_step(uploads)
     st.markdown("**2. Seeds**: name each label, and give a few terms that you know belong to it.")
     if is_annotated := any(document.spans for document in documents):
-        st.caption("This text is annotated, so you may also leave the seeds out and induce patterns on the Align page.")
+        st.caption("This text is annotated, so you may also leave the seeds out, and learn from its spans next.")
     left, right = st.columns(2, gap="medium")
     with left:
         seeds = seed_inputs()
@@ -53,7 +53,7 @@ def new_project_form() -> None:
         stem = PurePath(uploads[0].name).stem
         title = st.text_input("Project name", stem, key=f"title {stem}", persist_state="session")
         preset = st.selectbox("Preset", list(_PRESETS), format_func=_PRESETS.__getitem__)
-        pipeline = st.selectbox("Language", _PIPELINES, format_func=_PIPELINES.__getitem__) or _other_pipeline()
+        pipeline = _language_menu(documents) or _other_pipeline()
         create = st.button("Create project", type="primary", icon=":material/play_arrow:")
     if create and not (hits or (seeds and every > 1)) and (seeds or not is_annotated):
         notice("error", "No seed with a label occurs in the text yet. Type a few terms that do.")
@@ -64,8 +64,15 @@ def new_project_form() -> None:
         def make() -> Path:
             return Project.create(shelf().free_path(title), documents, seeds, settings=preset, pipeline=pipeline).folder
 
-        with st.spinner("Saving the project. The first time, this also downloads two small models (36 MB)."):
+        models = "two small models (36 MB)" if pipeline == ENGLISH else "a model of 130 MB or more"
+        with st.spinner(f"Saving the project. The first time, this also downloads {models}."):
             create_once(title, create=make)
+
+
+def _language_menu(documents: list[Document]) -> str:
+    likely = visitors_cache().get(pipeline_for, [document.text for document in documents])
+    names = {likely: f"{likely.removeprefix(BLANK_PREFIX)}, without tags"} | _PIPELINES
+    return st.selectbox("Language", names, format_func=names.__getitem__)
 
 
 def _other_pipeline() -> str:

@@ -1,0 +1,1 @@
+"""What a person's answers teach the span model."""
