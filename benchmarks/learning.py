@@ -1,6 +1,6 @@
 """Learn unattended from ten seeds a label, and score the spans in held-out text. The learner sees no gold spans.
 
-    python benchmarks/learning.py --train esp.train esp.testa --test esp.testb --pipeline blank:es --set encoder=none
+    python benchmarks/learning.py --train esp.train esp.testa --test esp.testb
 
 `--ablate` runs it again without each part in turn.
 """
@@ -18,7 +18,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--train", nargs="+", type=Path, required=True)
     parser.add_argument("--test", nargs="+", type=Path, required=True)
-    parser.add_argument("--pipeline", default="en_core_web_sm")
+    parser.add_argument("--pipeline")
     parser.add_argument("--set", nargs="*", default=[], metavar="NAME=VALUE")
     parser.add_argument("--ablate", action="store_true")
     arguments = parser.parse_args()

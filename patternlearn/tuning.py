@@ -351,7 +351,7 @@ TRUST_IN_FIRST_WEIGHTS = 0.6
 REFINING_FIT = Fit(4.0, 2.0, 20)
 USES_READ, SHARE_OF_USES_TAUGHT, FEWEST_USES_TAUGHT = 8, 0.5, 3
 """Of up to so many of a decided term's uses, the likeliest share are examples, but at least so many."""
-TERM_WEIGHT = 1.5
+TERM_WEIGHT = 2.2
 """What they weigh together, against 1 for a span of an answered sentence."""
 LONGER_RIVAL = 0.05
 """A longer span around such a use is an example of no label, with this share of its weight."""
@@ -363,7 +363,7 @@ SIGHTING_SMOOTHING = 0.25
 """The score of a term from sentences imagines so many more places without its label."""
 FIRST_CALIBRATION = (0.0, 0.85, 0.0)
 """The intercept, the slope and the gain of a person's rule, before there is any answer."""
-CALIBRATION_PENALTIES = (15.0, 80.0, 15.0)
+CALIBRATION_PENALTIES = (10.0, 60.0, 12.0)
 """How firmly each is held there."""
 CALIBRATION_HALF_LIFE, LEAST_CALIBRATION_SLOPE = 200, 0.3
 """An answer counts half after so many later ones. However they fall, likelier spans get higher confidences."""

@@ -176,7 +176,7 @@ def test_the_interval_is_wilsons_and_wider_if_a_sentences_spans_go_together():
 
 def test_work_has_stopped_paying_only_if_the_figures_are_level_and_little_is_in_doubt():
     level, rising = marks_of([[True, False]] * 20), marks_of([[False] * 3] * 10 + [[True] * 3] * 10)
-    cases = [(level, [2, 0.01, 0.01]), (level, [0.01, 2]), (level, [None]), (rising, [0.01, 0.01])]
+    cases = [(level, [2, 0.01, 0.01]), (level, [0.01, 2]), (level, []), (rising, [0.01, 0.01])]
     assert [standing(marks, ["A"], promises).has_stopped_paying for marks, promises in cases] == [True, *[False] * 3]
 
 

@@ -111,7 +111,7 @@ def _of_refused_terms(snapshot: Snapshot, weights: FirstWeights, is_usable: Usab
 def _clearest_uses(weights: FirstWeights, spans: Spans, label: Ints, term: Ints) -> Examples:
     """A verdict on a term is about the uses in which it stands by itself: those that look most like a span."""
     place, uses = ranks_within(term, spans.start)
-    read = np.flatnonzero(place % -(-uses // tuning.USES_READ) == 0)
+    read = np.flatnonzero(place % np.ceil(uses / tuning.USES_READ) == 0)
     chance_of_none = softmax(weights.logits(spans[read]))[:, 0]
     rank, uses = ranks_within(term[read], chance_of_none)
     taught = np.minimum(np.maximum(uses * tuning.SHARE_OF_USES_TAUGHT, tuning.FEWEST_USES_TAUGHT), uses)

@@ -51,7 +51,7 @@ class Marks:
     sentences: Mapping[Place, AnsweredSentence] = field(default_factory=dict)
     """Oldest first."""
     span_predictions: Sequence[Prediction] = ()
-    """Of those sentences' spans, oldest first."""
+    """Of the random sentences' spans, oldest first. The others were chosen for being hard."""
     term_predictions: Sequence[Prediction] = ()
     labels_at_completion: Mapping[int, frozenset[str]] = field(default_factory=dict)
     """By position, the labels that there were when a document was marked complete."""

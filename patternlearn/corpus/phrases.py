@@ -142,11 +142,12 @@ class PhraseFinder:
 
     def _readings(self, words: dict[str, int]) -> tuple[Ints, Ints, Ints]:
         """Each way to read a form as one of the words: (form, word, fit), sorted by form."""
-        numbers = np.arange(len(words))
-        pairs = [
-            (name, fit, numbers, ints(self.corpus.attribute(name).numbers.get(word, -1) for word in words))
-            for name, fit in (("word", Fit.WORDS), ("lemma", Fit.LEMMAS))
-        ]
+        pairs = []
+        for name, fit in (("word", Fit.WORDS), ("lemma", Fit.LEMMAS)):
+            known = self.corpus.attribute(name).numbers
+            # This goes through the smaller of the two: a gazetteer is far larger than a few sentences.
+            shared = list(words.keys() & known.keys())
+            pairs.append((name, fit, ints(map(words.__getitem__, shared)), ints(map(known.__getitem__, shared))))
         if self.fuzzy:
             (mine, long_words), (theirs, spellings) = _long_words(list(words)), self._spellings
             bounds, near, _ = spellings.within(long_words, score_cutoff=1, workers=-1)

@@ -99,10 +99,10 @@ VIEWS = {
     "Spelling": "it shares words, beginnings and endings with them",
     "Form": "its capitals, tag, rarity and word lists are like theirs",
 }
-"""The features of the calibrated estimate, which term_model.py learns."""
+"""The features of the term model. The span model's cues are shown under the same names."""
 
 PATTERNS, BOUNDARY = "Patterns", "Boundary"
-START, OTHER_LABELS, CALIBRATION = "Start", "Other labels", "Your answers"
+START, OTHER_LABELS, CALIBRATION = "Start", "Other labels", "Calibration"
 MEANINGS = (
     {name: feature.summary for name, feature in FEATURES.items()}
     | VIEWS
@@ -110,6 +110,6 @@ MEANINGS = (
     | {
         START: "the chance of such a candidate, before its features",
         OTHER_LABELS: "they compete for it",
-        CALIBRATION: "how often you agreed with such scores",
+        CALIBRATION: "how often such scores were right, by your answers so far",
     }
 )

@@ -1,4 +1,4 @@
-"""The calibrated estimate of each term's label: one logistic regression a view, with their logits added.
+"""The estimate of each term's label: one logistic regression a view, with their logits added.
 
 Unlabelled terms stand in for "no label". Each half of the terms is scored by models that learned only from the other
 half's guesses, so a guess cannot confirm itself.
@@ -44,7 +44,8 @@ class Known:
 
     def first_guesses(self, label: int, most: int) -> Ints:
         """Of a class, without their other spellings."""
-        return self.guesses[self.is_main[self.guesses] & (self.of_term[self.guesses] == label)][:most]
+        is_own = self.is_main[self.guesses] & (self.of_term[self.guesses] == label)
+        return np.asarray(self.guesses[is_own][:most])
 
 
 class Finds(NamedTuple):

@@ -68,7 +68,7 @@ def views(layers: Layers, embeddings: Embeddings, *, progress: Progress) -> Arra
     vectors = word_vectors(corpus, embeddings, progress)
     progress("Describing terms", 0, 1)
     bonds, cues = Bonds(corpus, layers.__getitem__, use_counts=True), Cues(layers, layers.names)
-    slots, boundary = _candidates(bonds)
+    slots, boundary = _candidates(bonds, layers["amount"])
     terms, mass, uses = slots.spans[slots.first_slot], np.bincount(slots.term, boundary), _Uses(slots, boundary)
     spans = uses.spans
     arrays: Arrays = {"start": slots.spans.start.astype(np.int32), "end": slots.spans.end.astype(np.int32)}
@@ -147,11 +147,12 @@ def _shared(contexts: csr_array) -> csr_array:
     return csr_array(contexts[:, np.flatnonzero(sharing > 1)])
 
 
-def _candidates(bonds: Bonds) -> tuple[Slots, Floats]:
+def _candidates(bonds: Bonds, amounts: Spans) -> tuple[Slots, Floats]:
+    """`20 mg` stands wherever a drug does. If a label is one of amounts, their form finds them."""
     corpus, parts, scores = bonds.corpus, [], []
     for spans in PossibleSpans(corpus).in_batches():
         score = bonds.score(spans)
-        kept = corpus.is_evidence[spans.start] & (score > tuning.LEAST_BOUNDARY)
+        kept = corpus.is_evidence[spans.start] & (score > tuning.LEAST_BOUNDARY) & (amounts.rows_of(spans) < 0)
         parts.append(spans[kept])
         scores.append(score[kept].astype(np.float32))
     slots, boundary = Slots.of_spans(corpus, Spans.concatenate(parts)), np.concatenate(scores)

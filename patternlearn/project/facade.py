@@ -479,7 +479,7 @@ class Project:
     def estimate(self) -> Standing:
         """Precision and recall with intervals, from the random sentences that have been answered."""
         state = self._space.state()
-        return standing(state.marks, state.rules.labels, [step.promise for step in state.steps if step.kind == "term"])
+        return standing(state.marks, state.rules.labels, [s.promise for s in state.steps if s.promise is not None])
 
     def assess(
         self, documents: Iterable[Document] | None = None, *, rules_only: bool = False, progress: Progress = silent

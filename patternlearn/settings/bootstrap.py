@@ -20,9 +20,9 @@ class BootstrapSettings(Options):
     term_features: tuple[str, ...] = ("EDP", "EDN", "SemOdd", "DistSim", "PTF", "DN")
     """The features that score a candidate term."""
     term_finder: Literal["patterns", "estimate"] = "patterns"
-    """Whether terms come from what the accepted patterns extract, or from the calibrated estimate of every phrase."""
+    """Whether terms come from what the accepted patterns extract, or from an estimate of every phrase."""
     views: tuple[str, ...] = tuple(VIEWS)
-    """The features of the calibrated estimate."""
+    """The features of the term model."""
     patterns_per_round: int = Field(default=20, ge=1, le=MOST_A_ROUND)
     """The most patterns that a round proposes for a label."""
     terms_per_round: int = Field(default=10, ge=1, le=MOST_A_ROUND)

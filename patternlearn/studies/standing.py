@@ -33,7 +33,7 @@ class Standing(NamedTuple):
     has_stopped_paying: bool
 
 
-def standing(marks: Marks, labels: Sequence[str], promises: Sequence[float | None]) -> Standing:
+def standing(marks: Marks, labels: Sequence[str], promises: Sequence[float]) -> Standing:
     """`promises` are those of the steps of terms so far."""
     rows = []
     for place, sentence in marks.sentences.items():
@@ -43,7 +43,7 @@ def standing(marks: Marks, labels: Sequence[str], promises: Sequence[float | Non
     counts = np.array(rows[-RECENT_CHECKS:], int).reshape(-1, 3)
     precision, recall = (_share(counts[:, _RIGHT], counts[:, column]) for column in (_SHOWN, _TRUE))
     latest = promises[-tuning.ROUNDS_WITHOUT_PROMISE :]
-    promises_little = bool(latest) and all(promise is not None and promise < tuning.LEAST_PROMISE for promise in latest)
+    promises_little = bool(latest) and max(latest) < tuning.LEAST_PROMISE
     return Standing(len(counts), precision, recall, bool(recall) and promises_little and _are_level(counts))
 
 

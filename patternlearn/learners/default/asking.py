@@ -1,5 +1,6 @@
 """The terms most worth a person's answer, by the refined weights."""
 
+import weakref
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -14,7 +15,7 @@ from patternlearn.patterns.items import Item, Proposal
 from patternlearn.snapshot import Snapshot
 
 NOTHING_LIKELY = "No new term is likely enough to have this label. Add seeds or text."
-_CANDIDATES_A_CARD, _MOST_TRIES = 1.5, 4
+_CANDIDATES_A_CARD, _MOST_TRIES = 1.5, 10
 
 
 class OpenTerms:
@@ -35,7 +36,7 @@ class OpenTerms:
         self.gain[chance < snapshot.settings.term_threshold] = 0
 
     def _generality(self) -> Floats:
-        """Above 1 for a term that is more frequent than any of a person's with its label: `medication` names no drug."""
+        """Above 1 for a term that is more frequent than all a person's of its label: `medication` names no drug."""
         pool, labelling = self._forecast.pool, self._snapshot.learning.labelling.without_guesses
         term = np.append(pool.slots.term, -1)[pool.spans.rows_of(labelling.spans)]
         most = np.full(len(labelling.labels) + 1, tuning.FEWEST_SURE_USES)
@@ -96,4 +97,4 @@ def open_terms(snapshot: Snapshot) -> OpenTerms | None:
 
 def _open_terms(snapshot: Snapshot) -> OpenTerms | None:
     found = forecast(snapshot)
-    return OpenTerms(snapshot, found) if found else None
+    return OpenTerms(weakref.proxy(snapshot), found) if found else None

@@ -1,5 +1,6 @@
 """What the refined weights expect of the spans that a person could be asked about, and how much is in doubt."""
 
+import weakref
 from functools import cached_property
 
 import numpy as np
@@ -177,4 +178,5 @@ def _forecast(snapshot: Snapshot) -> Forecast | None:
     found = refinement(snapshot) if snapshot.settings.term_finder == "estimate" else None
     if not found or sorted(found.model.labels) != sorted(snapshot.rules.labels) or not len(snapshot.learning.corpus):
         return None
-    return Forecast(snapshot, found)
+    # The snapshot keeps this. Were it kept in turn, its large arrays would wait for the garbage collector.
+    return Forecast(weakref.proxy(snapshot), found)

@@ -1,5 +1,6 @@
 """Terms as items, with the evidence of the refined weights."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -75,7 +76,7 @@ class ForecastCards:
         reasons[OTHER_LABELS] = log_odds_of(chance) - log_odds[number]
         reasons[CALIBRATION] = log_odds_of(score) - log_odds_of(chance)
         finders, finds = self._finders(uses, label)
-        spread = range(0, len(uses), len(uses) // EXAMPLES_KEPT + 1)
+        spread = range(0, len(uses), math.ceil(len(uses) / EXAMPLES_KEPT))
         shown = uses[ints(dict.fromkeys([*finds[:FINDS_SHOWN].tolist(), *spread]))[:EXAMPLES_KEPT]]
         evidence = Evidence(
             occurrences=len(uses),

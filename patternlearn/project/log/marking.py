@@ -54,7 +54,7 @@ class Marking:
         shown = _relabelled(map(ShownSpan._make, answer.shown), rename)
         on_offer = frozenset(() if answer.spans is None else labels)
         self._sentences[answer.place] = AnsweredSentence(on_offer, shown, answer.is_check)
-        self._span_predictions[answer.place] = list(_predictions(shown, spans)) if on_offer else []
+        self._span_predictions[answer.place] = list(_predictions(shown, spans)) if on_offer and answer.is_check else []
 
     def judge_term(self, ruling: Ruling) -> None:
         if "chance" in (evidence := ruling.item.evidence):

@@ -8,20 +8,20 @@ from patternlearn import InputError, Project
 
 _SECONDS_FOR_THE_PAGE = 1
 _LAST: WeakKeyDictionary[Project, tuple[threading.Thread, int]] = WeakKeyDictionary()
-"""Each project's latest thread, and the step that it was started for."""
+"""Each project's latest thread, and the revision that it was started for."""
 _STARTING = threading.Lock()
 
 
 def keep_up(project: Project) -> None:
-    """Once for each step. The first time, it also loads the index."""
-    step = project.steps[-1].number
+    """After each change. Merely opening a project loads its index, and changes nothing unless it is new."""
+    revision = project.revision
     with _STARTING:
-        earlier, earlier_step = _LAST.get(project, (None, None))
-        if earlier and (earlier.is_alive() or earlier_step == step):
+        earlier, earlier_revision = _LAST.get(project, (None, None))
+        if earlier and (earlier.is_alive() or earlier_revision == revision):
             return
         thread = threading.Timer(_SECONDS_FOR_THE_PAGE, _work, [ref(project), earlier is None])
         thread.daemon = True
-        _LAST[project] = thread, step
+        _LAST[project] = thread, revision
         thread.start()
 
 
@@ -29,5 +29,8 @@ def _work(held: ReferenceType[Project], is_cold: bool) -> None:
     """A thread keeps its arguments, and must not keep a closed project in memory."""
     # Whatever is wrong will be reported when the step is taken.
     with suppress(InputError):
-        if (project := held()) and (project.refit() or is_cold):
+        if not (project := held()):
+            return
+        has_new_weights = (not is_cold or not project.next_undo()) and project.refit()
+        if has_new_weights or is_cold:
             project.warm_up()
