@@ -254,7 +254,7 @@ MOST_PATTERNS = 250
 """Patterns from the weights fill up a project's patterns to this number at most."""
 PRECISION_TIERS, PRECISION_SLACK = (0.85, 0.7, 0.55, 0.4), 0.1
 """They are chosen at each of these precisions in turn. By the matcher's own count, one may fall so far short."""
-CONFIDENCE_TO_CHANCE = 0.7
+CONFIDENCE_TO_CHANCE = 0.3
 """The power that turns a found span's confidence into its chance as an example."""
 TRUST_IN_PATTERNS_FROM_WEIGHTS = 0.9
 """Their precision is how often they agree with the weights, times this."""
@@ -363,7 +363,10 @@ SIGHTING_SMOOTHING = 0.25
 """The score of a term from sentences imagines so many more places without its label."""
 FIRST_CALIBRATION = (0.0, 0.85, 0.0)
 """The intercept, the slope and the gain of a person's rule, before there is any answer."""
-CALIBRATION_PENALTIES = (10.0, 60.0, 12.0)
+UNCHECKED_SLOPE, ANSWERS_FOR_HALF_TRUST, USUAL_THRESHOLD = 0.55, 30, 0.3
+"""Weights that nobody has checked keep this share of that slope, and regain half the rest with so many answers.
+The line turns about the usual `min_confidence`, so that the same spans are reported."""
+CALIBRATION_PENALTIES = (10.0, 200.0, 12.0)
 """How firmly each is held there."""
 CALIBRATION_HALF_LIFE, LEAST_CALIBRATION_SLOPE = 200, 0.3
 """An answer counts half after so many later ones. However they fall, likelier spans get higher confidences."""

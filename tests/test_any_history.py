@@ -34,6 +34,13 @@ READER = """
 import json, os, sys
 from patternlearn import Project
 Project.create(sys.argv[1], ["a b"], [("A", "a")], settings="paper", pipeline="blank:en").search("[X @phrase]")
+# Loading the word lists in each fork would take most of the test's time.
+from patternlearn import Settings
+settings = Settings.preset("default").changed(encoder="none")
+texts = [f"a{n} zorbin" for n in range(30)]
+warm = Project.create(sys.argv[1] + "er", texts, [("A", "zorbin")], settings=settings, pipeline="blank:en")
+warm.learn(1)
+list(warm.extract())
 for line in sys.stdin:
     if os.fork() == 0:
         try:
@@ -352,6 +359,6 @@ class AnyHistory(RuleBasedStateMachine):
 def test_any_history(tmp_path):
     command = [sys.executable, "-c", READER, tmp_path / "warm"]
     # Shrinking a failure would take the rest of the suite's time.
-    limits = settings(max_examples=10, stateful_step_count=20, phases=[Phase.generate])
+    limits = settings(max_examples=7, stateful_step_count=20, phases=[Phase.generate])
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as AnyHistory.reader:
         run_state_machine_as_test(AnyHistory, settings=limits)

@@ -32,6 +32,26 @@ def records(output):
     return [json.loads(line) for line in output.splitlines()]
 
 
+def test_sentences_are_answered_and_measured(run):
+    Path("in.jsonl").write_text(
+        "".join(json.dumps({"id": f"d{n}", "text": f"💊 Take zorbin {n}0mg."}) + "\n" for n in range(30))
+    )
+    Path("seeds.csv").write_text("label,term\nDrug,zorbin\n")
+    run("init", "p", "in.jsonl", "--seeds", "seeds.csv", "--preset", "paper", "--pipeline", "blank:en")
+    assert "no kind of card" in run("queue", "p", "--kind", "phrase")[0]
+    assert "too few random sentences" in run("estimate", "p")[2]
+    spans = [{"start": 7, "end": 13, "label": "Drug"}, {"start": 2, "end": 6, "label": "Drug"}]
+    for _ in range(2):
+        cards = records(run("queue", "p", "--kind", "sentence")[1])
+        assert all(card["doc"][0] == "d" and card["spans"][-1].items() >= spans[0].items() for card in cards)
+        answer = {"verdict": "accept", "spans": [*spans, {"start": 8, "end": 10, "label": "Drug"}]}
+        Path("d.jsonl").write_text("".join(json.dumps({"id": card["id"], **answer}) + "\n" for card in cards))
+        assert "overlap a longer one: 12." in run("decide", "p", "d.jsonl")[2]
+    # The first four random sentences lacked `Take`, and the next four had it from those.
+    (estimate,) = records(run("estimate", "p")[1])
+    assert (estimate["sentences"], estimate["precision"]["value"], estimate["recall"]["value"]) == (8, 100, 75)
+
+
 def test_from_files_to_spans(run):
     lines = [f"💊\r\nShe prescribed {drug} again." for drug in ("aspirin", "codeine", "albuterol")]
     Path("in.jsonl").write_text("".join(json.dumps({"id": n, "text": text}) + "\n" for n, text in enumerate(lines)))

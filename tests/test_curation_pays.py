@@ -187,3 +187,30 @@ def test_a_wrong_boundary_brings_the_phrase_around_the_word(tmp_path):
     project = Project.create(tmp_path / "p", texts, [("Ill", ill) for ill in ills])
     project.decide([Decision(project.term("Ill", word), "wrong-boundary") for word in ("loss", "libido")])
     assert project.queue(kinds="term")[0].text == "loss of libido"
+
+
+def test_no_pattern_is_offered_for_what_annotated_text_shows_to_be_wrong(forum):
+    forum.teach()
+    gold = {(document.id, *span) for document in forum.documents for span in document.spans}
+    for item in forum.queue(kinds="pattern"):
+        right = [(*match, item.label) in gold for match in forum.matches(item)]
+        assert np.mean(right) >= forum.settings.min_pattern_precision, item.text
+
+
+def test_a_label_that_fills_the_text_is_learned_alone(tmp_path):
+    names = """
+    salt sugar butter flour milk cream cheese eggs onion garlic pepper carrots celery tomatoes potatoes rice pasta
+    beans lentils peas corn spinach kale lettuce cabbage broccoli mushrooms zucchini cucumber radish ginger basil
+    thyme oregano parsley cilantro rosemary sage dill mint cinnamon nutmeg cumin paprika turmeric cloves vanilla
+    honey syrup vinegar mustard ketchup mayonnaise yogurt bacon ham chicken beef pork lamb turkey salmon tuna shrimp
+    crab apples pears peaches plums cherries grapes lemons limes oranges bananas mango pineapple coconut almonds
+    walnuts pecans peanuts oats barley quinoa tofu olives capers raisins cocoa chocolate coffee tea wine beer
+    """
+    foods = names.split()
+    frames = ["Add the {} and stir.", "Buy {} at the market.", "Mix in some {} now."]
+    texts = [frame.format(food) for food in foods for frame in frames]
+    project = Project.create(tmp_path / "p", texts, [("Food", food) for food in foods[2::10]])
+    project.learn()
+    found = {text for text, _ in found_in(project)}
+    assert {"salt", "cheese"} <= found
+    assert len(found & set(foods)) > 0.8 * len(foods)

@@ -93,6 +93,7 @@ def test_the_measure_changes_what_is_learned_and_compare_runs_the_projects_own_s
 
 
 def test_the_weights_come_back_as_patterns_that_find_more_in_new_text(forum):
+    forum.configure(min_pattern_precision=1)
     forum.hold_out()
     forum.learn()
     offered = [known for known in forum.patterns() if known.is_from_weights]

@@ -59,8 +59,10 @@ def _refinement(snapshot: Snapshot) -> Refinement | None:
     if not (first.is_refinable and first.span_model and snapshot.uses_weights):
         return None
     correction = snapshot.learning.cache.get(_stored_correction, first, _answers(snapshot), snapshot=snapshot)
-    calibration = first.calibration.fitted(snapshot.marks.span_predictions)
-    return Refinement(first, first.span_model, correction, calibration)
+    marks = snapshot.marks
+    answers = len(marks.term_predictions) + len(marks.sentences) + len(snapshot.taught_documents)
+    calibration = first.calibration if first.priors else first.calibration.with_doubt(answers)
+    return Refinement(first, first.span_model, correction, calibration.fitted(marks.span_predictions))
 
 
 def _answers(snapshot: Snapshot) -> str:

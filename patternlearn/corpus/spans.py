@@ -70,16 +70,17 @@ class Spans:
 
     def touch(self, others: "Spans") -> Bools:
         """Which spans overlap one of `others`. Those may overlap."""
-        order = np.argsort(others.start)
-        reach = np.append(0, np.maximum.accumulate(others.end[order]))
-        return np.asarray(reach[np.searchsorted(others.start[order], self.end)] > self.start)
+        starts, reach = others._reaches()
+        return np.asarray(reach[np.searchsorted(starts, self.end)] > self.start)
+
+    def _reaches(self) -> tuple[Ints, Ints]:
+        """Their starts in order, and how far the first none, one, two and so on of them reach."""
+        order = np.argsort(self.start)
+        return self.start[order], np.append(0, np.maximum.accumulate(self.end[order]))
 
     def lie_inside(self, others: "Spans") -> Bools:
         """Which spans lie inside a longer one of `others`. Those may overlap."""
-        order = np.argsort(others.start)
-        starts = others.start[order]
-        # How far the others reach that begin before a span, and those that begin no later.
-        reach = np.append(0, np.maximum.accumulate(others.end[order]))
+        starts, reach = others._reaches()
         earlier = reach[np.searchsorted(starts, self.start, "left")]
         no_later = reach[np.searchsorted(starts, self.start, "right")]
         return np.asarray((earlier >= self.end) | (no_later > self.end))

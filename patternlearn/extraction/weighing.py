@@ -46,7 +46,8 @@ class Weighing:
         persons = self._with_likeliest_labels(self._claims[~self._claims.is_guess])
         persons = replace(persons, confidence=self._shares.reshape(-1)[self._cells(persons)])
         confidence = self._calibration.confidence(persons.confidence, is_persons=True)
-        is_kept = (confidence >= threshold) | ~self._are_left_to_context(persons, sometimes_terms)
+        # However high the threshold, a person's term stays wherever it is likelier than not.
+        is_kept = (confidence >= min(threshold, 0.5)) | ~self._are_left_to_context(persons, sometimes_terms)
         terms = self._matching.labelling.without_guesses.spans
         terms = terms[persons[~is_kept].spans.distinct().rows_of(terms) < 0]
         persons, confidence = persons[is_kept], confidence[is_kept]

@@ -34,6 +34,12 @@ class Calibration(NamedTuple):
         log_odds = log_odds_of(confidence / np.where(is_persons, 1, self.ceiling))
         return np.asarray(expit((log_odds - self.intercept - self.persons_rule * is_persons) / self.slope))
 
+    def with_doubt(self, answers: int) -> Self:
+        """Flatter, for weights that were learned from guesses and have met only so many answers."""
+        trust = answers / (answers + tuning.ANSWERS_FOR_HALF_TRUST)
+        share, pivot = tuning.UNCHECKED_SLOPE + (1 - tuning.UNCHECKED_SLOPE) * trust, logit(tuning.USUAL_THRESHOLD)
+        return self._replace(intercept=float(pivot + share * (self.intercept - pivot)), slope=share * self.slope)
+
     def fitted(self, predictions: Sequence[Prediction]) -> Self:
         """Moved towards the outcomes, which are oldest first. The weights improve, so the old ones count for less."""
         if not predictions:

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, diags_array, hstack
 
 from patternlearn import tuning
 from patternlearn.arrayfile import Arrays
-from patternlearn.arrays import Bools, Floats, Ints, batches, ints, number_keys
+from patternlearn.arrays import Bools, Floats, Ints, batches, ints, number_keys, one_thread
 from patternlearn.corpus.abbreviations import find_definitions
 from patternlearn.corpus.bonds import Bonds
 from patternlearn.corpus.encoder import Embeddings
@@ -64,6 +64,11 @@ class Views:
 
 
 def views(layers: Layers, embeddings: Embeddings, *, progress: Progress) -> Arrays:
+    with one_thread():
+        return _views(layers, embeddings, progress)
+
+
+def _views(layers: Layers, embeddings: Embeddings, progress: Progress) -> Arrays:
     corpus = layers.corpus
     vectors = word_vectors(corpus, embeddings, progress)
     progress("Describing terms", 0, 1)

@@ -47,7 +47,7 @@ class Draft:
             dict(self.word_lists),
             dict(self.columns),
             dict(self.further_terms),
-            frozenset(key for key in self.sometimes_terms if key in self.terms),
+            frozenset(self.sometimes_terms & self.terms.keys()),
         )
 
     def add_labels(self, labels: Iterable[str]) -> None:
@@ -202,6 +202,7 @@ class Draft:
 
     def _remove_term(self, key: str) -> None:
         self._drop_further_labels(key)
+        self.sometimes_terms.discard(key)
         for spelling in self._spellings_of(key):
             del self.terms[spelling.key]
         del self.terms[key]

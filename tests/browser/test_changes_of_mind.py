@@ -16,7 +16,9 @@ def test_the_last_answer_on_a_card_holds_and_undo_and_redo_say_what_they_do(page
     for key in ("ArrowRight", "a", "ArrowUp", "x", str(forum.labels.index(other_label) + 1)):
         page.keyboard.press(key)
     saved(page)
-    assert {(term.text, term.label) for term in forum.terms() if term.text not in seeds} == {(second.text, other_label)}
+    assert {(t.text, t.label) for t in forum.terms() if t.text not in seeds and not t.group} == {
+        (second.text, other_label)
+    }
 
     expect(page.locator(".history")).to_contain_text(f"Z undoes your answer on “{second.text}”")
     page.keyboard.press("z")

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from patternlearn import tuning
+from patternlearn.answers.examples import answered_text
 from patternlearn.arrays import Bools, Floats
-from patternlearn.corpus.spans import Spans
+from patternlearn.corpus.spans import NO_SPAN, Spans
 from patternlearn.extraction.chaining import rule_spans_within
 from patternlearn.learners.default.estimate import term_estimate
 from patternlearn.learners.default.forecast import forecast
@@ -78,6 +79,10 @@ class Outlook:
         chance[~spans.spare(sure.spans)] = 0
         same = sure.spans.rows_of(spans)
         chance[same >= 0, sure.label[same[same >= 0]]] = 1
+        places, is_complete = answered_text(self._snapshot)
+        answer = np.append(places.label, NO_SPAN)[places.spans.rows_of(spans)]
+        is_answered = is_complete[spans.start] | (places.spans.rows_of(spans) >= 0)
+        chance[is_answered] = answer[is_answered, None] == np.arange(len(self._labels))
         return chance
 
     @cached_property

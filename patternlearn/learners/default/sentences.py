@@ -16,7 +16,7 @@ from patternlearn.learners.default.forecast import Forecast, forecast
 from patternlearn.patterns.items import Evidence, Item, Proposal
 from patternlearn.snapshot import Snapshot
 
-LONGEST_SENTENCE = 80
+_LONGEST_SENTENCE = 80
 """In tokens. A longer one fits no card."""
 _TOKENS_AROUND = 2500
 """So much of a long document is read on each side of a sentence, for its abbreviations and repeated names."""
@@ -29,9 +29,10 @@ def propose_sentences(snapshot: Snapshot, *, alone: bool = False) -> Proposal:
     is_open[checks] = False
     if found := forecast(snapshot):
         terms = None if alone else open_terms(snapshot)
-        doubtful = _doubtful(snapshot, found, is_open, terms.price if terms else 0)[: size - len(checks)]
+        doubtful = _doubtful(snapshot, found, is_open, terms.price if terms else 0)
     else:
-        doubtful = _with_most_terms(snapshot, is_open)[: (size - len(checks)) * alone]
+        doubtful = _with_most_terms(snapshot, is_open) if alone else ints()
+    doubtful = doubtful[: size - len(checks)]
     if not alone and len(checks) + len(doubtful) < tuning.FEWEST_SENTENCES_A_ROUND:
         return Proposal()
     return Proposal(_cards(snapshot, np.concatenate([doubtful, checks]), checks))
@@ -52,7 +53,7 @@ def _fit_a_card(corpus: Corpus) -> Bools:
     sentences = corpus.sentences
     has_words = np.logical_or.reduceat(corpus.is_word, sentences.start) if len(corpus) else np.zeros(0, bool)
     return np.asarray(
-        has_words & corpus.is_evidence[sentences.start] & (sentences.end - sentences.start <= LONGEST_SENTENCE)
+        has_words & corpus.is_evidence[sentences.start] & (sentences.end - sentences.start <= _LONGEST_SENTENCE)
     )
 
 

@@ -43,7 +43,10 @@ def card(
     if with_gains:
         ruled = rule_spans(learning, snapshot.settings)
         matcher, spans = ruled.matcher, ruled.spans_of(AcceptedPattern.as_if(label, pattern))
-        new = spans[ruled.would_be_new(spans, label)]
+        answered, _ = learning.corpus.locate(
+            [place for place, each in snapshot.marks.sentences.items() if label in each.labels]
+        )
+        new = spans[ruled.would_be_new(spans, label) & ~spans.touch(answered)]
         unlisted = new[learning.labelling.spans.rows_of(new) < 0]
         evidence["adds"] = {"spans": len(new), "terms": len(_first_of_each_term(learning.corpus, unlisted))}
     else:

@@ -7,7 +7,7 @@ import numpy as np
 
 from patternlearn import tuning
 from patternlearn.answers.refining import refined
-from patternlearn.arrays import Floats, encode, ranges
+from patternlearn.arrays import Floats, encode
 from patternlearn.corpus.marks import Marks
 from patternlearn.corpus.spans import NO_SPAN, Spans
 from patternlearn.extraction.chaining import rule_spans
@@ -131,7 +131,7 @@ class _Examples:
     def cover(self, pattern: Pattern) -> None:
         spans = self.ruled.matcher.match(pattern)
         spans = spans[self.weight(spans) > 0]
-        self._is_covered[ranges(spans.start, spans.end)[1]] = True
+        self._is_covered |= spans.covers(len(self._corpus))
 
 
 def _chosen_patterns(examples: _Examples, progress: Progress) -> dict[tuple[str, Pattern], float]:

@@ -18,13 +18,20 @@ def is_due(space: Workspace) -> bool:
         return False
     if not learned:
         return True
-    stored, later = space.snapshot(state).load_learned(), [e for e in state.events if e.number > learned.number]
+    stored = space.snapshot(state).load_learned()
     if stored.priors:
         return False
-    if (stored.span_model and not stored.is_refinable) or sorted(stored.labels) != sorted(state.rules.labels):
+    # An import brings no weights, and those of an earlier release cannot be refined.
+    lacks_first_weights = isinstance(learned.change, changes.Generalised) and not stored.is_refinable
+    later = [event for event in state.events if event.number > learned.number]
+    if (
+        lacks_first_weights
+        or sorted(stored.labels) != sorted(state.rules.labels)
+        or any(map(_changes_the_ground, later))
+    ):
         return True
-    answers, new = sum(map(_answers, state.events)) + tuning.ANSWERS_BEFORE_A_REFIT, sum(map(_answers, later))
-    return any(map(_changes_the_ground, later)) or answers >= tuning.REFIT_GROWTH * (answers - new)
+    answers = sum(map(_answers, state.events)) + tuning.ANSWERS_BEFORE_A_REFIT
+    return answers >= tuning.REFIT_GROWTH * (answers - sum(map(_answers, later)))
 
 
 def _answers(event: Event) -> int:

@@ -55,7 +55,10 @@ def advance(
     def next_steps(state: State, snapshot: Snapshot) -> Steps:
         return _next_steps(state, snapshot, kinds) if after in (None, state.last_step) else []
 
-    _get_ready(space, kinds, silent) if refits else index(space)
+    if refits:
+        _get_ready(space, kinds, silent)
+    else:
+        index(space)
     with space.computed(next_steps, action) as (steps, writer):
         if not writer.is_repeat:
             if not writer.state.steps:

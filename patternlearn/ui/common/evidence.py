@@ -37,6 +37,7 @@ def score_panel(item: Item, project_name: str = "") -> None:
         _unlabelled_terms(item)
     else:
         show_feature_bars(item.evidence["feature_names"], item.evidence["features"])
+        # Cards that were stored up to 0.4 have no reasons.
         is_estimate = BOUNDARY in item.evidence["feature_names"]
         st.caption(
             "The score joins the chance of the label, by the views and the patterns, with Boundary."
