@@ -97,7 +97,8 @@ def _of_terms(snapshot: Snapshot, weights: FirstWeights, is_usable: Usable) -> E
     is_taught[seeds[:: len(seeds) // tuning.MOST_REFINING_SEEDS + 1]] = not weights.learned.priors
     rows = np.flatnonzero(is_taught[labelling.term] & ~labelling.is_ambiguous & is_usable(labelling.spans))
     label = np.where(labelling.label[rows] < len(rules.labels), labelling.label[rows], NO_SPAN)
-    return _clearest_uses(weights, labelling.spans[rows], label, main[labelling.term[rows]])
+    weight = np.where(is_seed[labelling.term[rows]], tuning.SEED_WEIGHT, tuning.TERM_WEIGHT)
+    return _clearest_uses(weights, Examples(labelling.spans[rows], label, weight), main[labelling.term[rows]])
 
 
 def _of_refused_terms(snapshot: Snapshot, weights: FirstWeights, is_usable: Usable) -> Examples:
@@ -105,17 +106,17 @@ def _of_refused_terms(snapshot: Snapshot, weights: FirstWeights, is_usable: Usab
     spans = Spans.concatenate([labelling.dropped, *labelling.rejected.values()]).distinct()
     spans = spans[(labelling.spans.rows_of(spans) < 0) & is_usable(spans)]
     _, term = number_keys(weights.corpus.word_hashes(spans))
-    return _clearest_uses(weights, spans, np.full(len(spans), NO_SPAN), term)
+    return _clearest_uses(weights, Examples.of(spans, NO_SPAN, tuning.TERM_WEIGHT), term)
 
 
-def _clearest_uses(weights: FirstWeights, spans: Spans, label: Ints, term: Ints) -> Examples:
+def _clearest_uses(weights: FirstWeights, uses: Examples, term: Ints) -> Examples:
     """A verdict on a term is about the uses in which it stands by itself: those that look most like a span."""
-    place, uses = ranks_within(term, spans.start)
-    read = np.flatnonzero(place % np.ceil(uses / tuning.USES_READ) == 0)
-    chance_of_none = softmax(weights.logits(spans[read]))[:, 0]
-    rank, uses = ranks_within(term[read], chance_of_none)
-    taught = np.minimum(np.maximum(uses * tuning.SHARE_OF_USES_TAUGHT, tuning.FEWEST_USES_TAUGHT), uses)
-    return Examples(spans[read], label[read], tuning.TERM_WEIGHT / taught).take(rank < taught)
+    place, count = ranks_within(term, uses.spans.start)
+    is_read = place % np.ceil(count / tuning.USES_READ) == 0
+    read = uses.take(is_read)
+    rank, count = ranks_within(term[is_read], softmax(weights.logits(read.spans))[:, 0])
+    taught = np.minimum(np.maximum(count * tuning.SHARE_OF_USES_TAUGHT, tuning.FEWEST_USES_TAUGHT), count)
+    return read._replace(weight=read.weight / taught).take(rank < taught)
 
 
 def _rivals(snapshot: Snapshot, given: Examples, weight_if_longer: float) -> Examples:

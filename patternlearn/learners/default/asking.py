@@ -65,7 +65,8 @@ class OpenTerms:
         """A label with more in doubt gets more of the round, but each gets its best term."""
         labels = self._snapshot.rules.labels
         best_of_each = self.ranked[np.unique(self.label[self.ranked], return_index=True)[1]]
-        order = np.concatenate([best_of_each, self.ranked[~np.isin(self.ranked, best_of_each)]])
+        comes_first = np.isin(self.ranked, [*best_of_each, *self._forecast.follow_ups])
+        order = np.concatenate([self.ranked[comes_first], self.ranked[~comes_first]])
         chosen = dict(islice(self._cards(order), self.round_size))
         items = [chosen[term] for term in sorted(chosen, key=lambda term: -self.gain[term] * chosen[term].score)]
         minutes = len(items) * tuning.SECONDS_A_TERM / 60

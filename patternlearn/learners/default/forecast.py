@@ -12,7 +12,8 @@ from patternlearn.answers.refining import Refinement, refined, refinement
 from patternlearn.answers.weights import FirstWeights, possible_spans
 from patternlearn.arrayfile import Arrays
 from patternlearn.arrays import Bools, Floats, Ints, mix, number_keys
-from patternlearn.corpus.spans import Spans, without_overlaps
+from patternlearn.corpus.spans import Spans
+from patternlearn.learners.default.phrases import phrase_bonus, recurrence
 from patternlearn.learners.default.prospects import sample_matcher
 from patternlearn.models.features import BOUNDARY
 from patternlearn.models.learned import Learned
@@ -55,7 +56,7 @@ def _likeliest_spans(_: Learned, *, weights: FirstWeights, snapshot: Snapshot) -
     spans = possible_spans(learning).all(corpus.is_evidence if is_read is None else corpus.is_evidence & is_read)
     logits, term = weights.logits(spans), number_keys(corpus.word_hashes(spans))[1]
     uses = np.bincount(term)[term]
-    promise = row_max(logits[:, 1:]) - logits[:, 0] + tuning.AROUND_A_DROPPED_TERM * _recurrence(spans, uses)
+    promise = row_max(logits[:, 1:]) - logits[:, 0] + tuning.AROUND_A_DROPPED_TERM * recurrence(spans, uses)
     rows = np.sort(np.argsort(-promise, kind="stable")[: tuning.POOL_SPANS])
     return {
         "start": spans.start[rows],
@@ -63,11 +64,6 @@ def _likeliest_spans(_: Learned, *, weights: FirstWeights, snapshot: Snapshot) -
         "logits": logits[rows],
         "uses": uses[rows],
     }
-
-
-def _recurrence(spans: Spans, uses: Ints) -> Floats:
-    """Words that keep standing together may be one term, whatever their kinds: `loss of libido`."""
-    return np.asarray(np.log(uses.clip(max=tuning.MOST_RECURRENCES)) * (spans.end - spans.start > 1))
 
 
 class Forecast:
@@ -79,6 +75,10 @@ class Forecast:
         self.pool = snapshot.learning.cache.get(Pool, self._weights, snapshot=snapshot)
         logits = found.trust * self.pool.logits + self.pool.design.logits_under(found.correction)
         logits = found.model.by_label(logits, snapshot.rules.labels) + self.pattern_bonus(self.pool.spans)
+        labelling = snapshot.learning.labelling.without_guesses
+        bonus, self.follow_ups = phrase_bonus(self.pool.slots, self.pool.all_uses, logits, labelling)
+        self._phrase_bonus = np.append(bonus, 0)
+        """For each of the pool's terms, and one more."""
         logits[:, 1:] += self._phrase_bonus[self.pool.slots.term, None]
         shares = softmax(logits)
         self.chance: Floats = shares[:, 1:]
@@ -102,21 +102,6 @@ class Forecast:
             own = (found for known, found in self.matches.items() if known.label == label)
             bonus[Spans.concatenate(own).distinct().rows_of(spans) >= 0, number + 1] = tuning.RULE_BONUS
         return bonus
-
-    @cached_property
-    def _phrase_bonus(self) -> Floats:
-        """For each of the pool's terms, and one more: what it gains by recurring around a term that a person decided.
-
-        To say that `libido` has a wrong boundary is to say that some phrase around it is right.
-        """
-        slots, labelling = self.pool.slots, self._snapshot.learning.labelling.without_guesses
-        phrases, dropped = slots.spans[slots.first_slot], labelling.dropped
-        dropped = dropped[without_overlaps(dropped, np.argsort(dropped.start - dropped.end, kind="stable"))]
-        accepted = labelling.spans[labelling.label < len(labelling.labels)]
-        strength = np.zeros(len(phrases))
-        for inner, bonus in ((accepted, tuning.AROUND_AN_ACCEPTED_TERM), (dropped, tuning.AROUND_A_DROPPED_TERM)):
-            strength[phrases.spare(inner) & ~phrases.avoid(inner)] = bonus
-        return np.append(strength * _recurrence(phrases, self.pool.all_uses), 0)
 
     @cached_property
     def is_open(self) -> Bools:
