@@ -271,17 +271,16 @@ REACH_DISCOUNT, REACH_POWER, LIKELY_TERM_POWER = 0.5, 0.7, 0.3
 """A term's gain is its doubt, times its uses less the first to the second, times its chance to the third."""
 AROUND_A_DROPPED_TERM, AROUND_AN_ACCEPTED_TERM, MOST_RECURRENCES = 1.5, 0.6, 20
 """A phrase around such a term gains the logarithm of its uses, up to the last, times these in its log-odds."""
-PHRASES_FOR_A_DROPPED_TERM = 2
+PHRASES_FOR_A_DROPPED_WORD, FEWEST_USES_OF_A_FOLLOW_UP = 2, 5
+"""So many phrases around a word with a wrong boundary are asked about next, if they recur so often."""
 GENERIC_POWER = 2
 """A term's gain is divided by 1 plus its uses over those of a person's most frequent term, to this power."""
 TYPICAL_CHANCE = 0.05
 """A card explains its score as the distance from the mean of the spans that have at least this chance."""
 WORTH_OF_A_SIGHTING, REACH_POWER_IN_SENTENCES = 0.5, 0.35
 """The same for a doubtful span in a sentence, which settles less about its term's other uses than a verdict would."""
-WORTH_OF_A_RULED_SPAN = 0.15
+WORTH_OF_A_RULED_SPAN = 0.2
 """A pattern mostly adds to the rules what the weights find already. Each such span counts for so much."""
-LABELS_OF_A_FIRST_ROUND = 2
-"""With more labels, they share the first round's pattern cards, which no weights have vetted."""
 ROUNDS_OF_REST = 3
 """If no pattern was worth a card, the next search waits for so many rounds."""
 CORRECTIONS_A_DOUBT = 0.6
@@ -355,7 +354,7 @@ REFINING_FIT = Fit(4.0, 2.0, 20)
 USES_READ, SHARE_OF_USES_TAUGHT, FEWEST_USES_TAUGHT = 8, 0.5, 3
 """Of up to so many of a decided term's uses, the likeliest share are examples, but at least so many."""
 TERM_WEIGHT, SEED_WEIGHT = 2.2, 0.2
-"""What they weigh together, against 1 for a span of an answered sentence. The first weights know the seeds well."""
+"""What they weigh together, against 1 for a span of an answered sentence. Until a refusal, a seed weighs the second."""
 LONGER_RIVAL = 0.05
 """A longer span around such a use is an example of no label, with this share of its weight."""
 MOST_REFINING_TOKENS, MOST_REFINING_SEEDS = 10_000, 500

@@ -97,7 +97,9 @@ def _of_terms(snapshot: Snapshot, weights: FirstWeights, is_usable: Usable) -> E
     is_taught[seeds[:: len(seeds) // tuning.MOST_REFINING_SEEDS + 1]] = not weights.learned.priors
     rows = np.flatnonzero(is_taught[labelling.term] & ~labelling.is_ambiguous & is_usable(labelling.spans))
     label = np.where(labelling.label[rows] < len(rules.labels), labelling.label[rows], NO_SPAN)
-    weight = np.where(is_seed[labelling.term[rows]], tuning.SEED_WEIGHT, tuning.TERM_WEIGHT)
+    # The first weights know the seeds. Those are needed here to balance a person's refusals.
+    of_seeds = tuning.TERM_WEIGHT if rules.rejected_terms or rules.dropped_terms else tuning.SEED_WEIGHT
+    weight = np.where(is_seed[labelling.term[rows]], of_seeds, tuning.TERM_WEIGHT)
     return _clearest_uses(weights, Examples(labelling.spans[rows], label, weight), main[labelling.term[rows]])
 
 

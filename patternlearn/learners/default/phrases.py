@@ -29,7 +29,8 @@ def phrase_bonus(slots: Slots, uses: Ints, logits: Floats, labelling: Labelling)
     bonus = strength * recurrence(phrases, uses)
 
     _, term = number_keys(slots.corpus.word_hashes(dropped))
-    is_unsettled = ~np.isin(term, term[labelling.holders(dropped) >= 0])
+    # A phrase with a wrong boundary may as well be too long.
+    is_unsettled = (dropped.end - dropped.start == 1) & ~np.isin(term, term[labelling.holders(dropped) >= 0])
     ends_in_a_word = slots.corpus.is_word[phrases.end - 1]
     commonest = _commonest_around(phrases, uses * ends_in_a_word, dropped[is_unsettled], term[is_unsettled])
     log_odds = np.bincount(slots.term, row_max(logits[:, 1:]) - logits[:, 0], len(uses)) / slots.frequency
@@ -43,7 +44,7 @@ def _take_in(phrases: Spans, inner: Spans) -> Bools:
 
 def _commonest_around(phrases: Spans, uses: Ints, inner: Spans, term: Ints) -> Ints:
     """For each term of the inner spans, the rows of the few phrases that most often take it in."""
-    rows = np.flatnonzero(_take_in(phrases, inner) & (uses > 1))
+    rows = np.flatnonzero(_take_in(phrases, inner) & (uses >= tuning.FEWEST_USES_OF_A_FOLLOW_UP))
     phrase, held = ranges(*phrases[rows].overlapping(inner))
     rank, _ = ranks_within(term[held], -uses[rows[phrase]])
-    return rows[phrase[rank < tuning.PHRASES_FOR_A_DROPPED_TERM]]
+    return rows[phrase[rank < tuning.PHRASES_FOR_A_DROPPED_WORD]]

@@ -156,7 +156,7 @@ def _cards_wanted(snapshot: Snapshot, alone: bool) -> int:
     settings, labels = snapshot.settings, len(snapshot.rules.labels)
     patterns, terms, sentences = answered(snapshot.rules, snapshot.marks)
     if alone or not patterns:
-        return settings.patterns_per_round * (labels if alone else min(labels, tuning.LABELS_OF_A_FIRST_ROUND))
+        return settings.patterns_per_round * labels
     patterns_a_card = tuning.SHARE_OF_PATTERN_CARDS / (1 - tuning.SHARE_OF_PATTERN_CARDS)
     return math.ceil(patterns_a_card * (terms + sentences + settings.terms_per_round * labels)) - patterns
 
