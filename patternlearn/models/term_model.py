@@ -26,6 +26,7 @@ from patternlearn.models.views import Matrix, Views
 UNKNOWN, NONE = -1, 0
 """A term's class; label n is class n + 1."""
 _MOST_COMPARED, _HOPELESS_LOG_ODDS = 300, -3
+"""For speed: how many sure terms a stray is compared with, and below what no term is looked at."""
 
 
 @dataclass(frozen=True, eq=False)
