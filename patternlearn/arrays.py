@@ -46,7 +46,7 @@ _ONE_THREAD = _OneThread()
 def one_thread() -> AbstractContextManager[None]:
     """For matrix products that are too small to share: waiting threads slow a busy machine tenfold.
 
-    It also makes sums come out alike, whatever the number of cores.
+    It also makes sums come out alike, whatever the number of cores and whatever other threads are doing.
     """
     return _ONE_THREAD
 

@@ -16,6 +16,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from patternlearn.arrayfile import Arrays
+from patternlearn.arrays import one_thread
 
 Result = TypeVar("Result")
 
@@ -76,7 +77,9 @@ class Cache:
             entries[:] = [entry, *(other for other in entries if other is not entry)][:kept]
         with entry.making:
             if not entry.is_made:
-                entry.result = make(*inputs, **helpers)
+                # Otherwise the last digits would depend on who asked first.
+                with one_thread():
+                    entry.result = make(*inputs, **helpers)
                 entry.is_made = True
         return cast(Result, entry.result)
 

@@ -9,7 +9,7 @@ from patternlearn.cache import Cache
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document, GoldSpan, as_documents
 from patternlearn.corpus.encoder_files import NO_ENCODER
-from patternlearn.corpus.layers import BUILT_IN, FOR_PATTERNS, Layers, given_layers
+from patternlearn.corpus.layers import Layers, given_layers
 from patternlearn.corpus.marks import Marks, Place
 from patternlearn.corpus.spans import Spans
 from patternlearn.corpus.text import DocumentSource, GivenDocuments, Text
@@ -47,10 +47,9 @@ class LabelledText:
     @cached_property
     def layers(self) -> Layers:
         given = self.cache.get(_given_layers, self.corpus, self.text.source, self.text.hidden)
+        layers = self.cache.get(Layers, self.corpus, self.rules.word_lists, given, self.cache.files)
         # A pattern outlives the word list or the documents that its layer came from. The layer is then empty.
-        lost = self.rules.named_layers - {*BUILT_IN, *FOR_PATTERNS, *self.rules.word_lists, *given}
-        word_lists = {**self.rules.word_lists, **dict.fromkeys(sorted(lost), ())}
-        return self.cache.get(Layers, self.corpus, word_lists, given, self.cache.files)
+        return self.cache.get(Layers.with_empty, layers, self.rules.named_layers.difference(layers.nameable))
 
     @property
     def term_index(self) -> TermIndex:
@@ -139,7 +138,7 @@ class Snapshot:
         return {
             place: marks.sentence_spans[place]
             for place, sentence in marks.sentences.items()
-            if place[0] not in hidden and sentence.labels and sentence.labels.issuperset(self.rules.labels)
+            if place[0] not in hidden and sentence.answers_for(self.rules.labels)
         }
 
     @property

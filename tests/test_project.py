@@ -3,6 +3,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from threadpoolctl import threadpool_limits
 
 from patternlearn import Decision, Document, InputError, Project
 from patternlearn.corpus import shards
@@ -36,6 +37,16 @@ def test_the_same_decisions_give_the_same_output_whatever_was_cached(forum, tmp_
     Project(other).learn(2)
     assert results(forum) == results(Project(other))
     assert {term.source for term in forum.terms()} == {"seed", "person", "auto"}
+
+
+def test_the_weights_do_not_depend_on_the_number_of_threads(forum, tmp_path):
+    weights = []
+    for threads in (1, 2):
+        project = Project(shutil.copytree(forum.folder, tmp_path / str(threads)))
+        with threadpool_limits(threads):
+            project.refit()
+        weights.append(project.snapshot().load_learned().span_model.model.weights.tolist())
+    assert weights[0] == weights[1]
 
 
 def test_the_queue_accepts_nothing_and_waits(forum):

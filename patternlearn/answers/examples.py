@@ -105,7 +105,7 @@ def _of_terms(snapshot: Snapshot, weights: FirstWeights, is_usable: Usable) -> E
 
 def _of_refused_terms(snapshot: Snapshot, weights: FirstWeights, is_usable: Usable) -> Examples:
     labelling = snapshot.learning.labelling.without_guesses
-    spans = Spans.concatenate([labelling.dropped, *labelling.rejected.values()]).distinct()
+    spans = labelling.refused
     spans = spans[(labelling.spans.rows_of(spans) < 0) & is_usable(spans)]
     _, term = number_keys(weights.corpus.word_hashes(spans))
     return _clearest_uses(weights, Examples.of(spans, NO_SPAN, tuning.TERM_WEIGHT), term)

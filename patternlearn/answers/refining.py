@@ -12,7 +12,6 @@ from patternlearn import tuning
 from patternlearn.answers.examples import examples
 from patternlearn.answers.weights import FirstWeights
 from patternlearn.arrayfile import Arrays
-from patternlearn.arrays import one_thread
 from patternlearn.cache import fingerprint
 from patternlearn.models.calibration import Calibration
 from patternlearn.models.learned import Learned
@@ -84,15 +83,14 @@ def _stored_correction(first: Learned, answers: str, *, snapshot: Snapshot) -> L
 def _correction(first: Learned, _: str, *, snapshot: Snapshot) -> Arrays:
     assert first.span_model
     model, weights = first.span_model, FirstWeights.of(snapshot, first, first.span_model)
-    with one_thread():
-        taught = examples(snapshot, weights)
-        # Spans × classes. Of merged labels, the first class learns, and a label newer than the weights has none.
-        is_class = taught.label[:, None] == model.label_of_class(snapshot.rules.labels)
-        is_class &= is_class.cumsum(axis=1) == 1
-        rows = np.flatnonzero(is_class.any(axis=1) & (taught.weight > 0))
-        if not len(rows):
-            return vars(LinearModel(model.model.keys[:0], model.model.weights[:0], 0 * model.model.projection))
-        inputs, targets = weights.described(taught.spans[rows]).inputs(), (is_class * taught.weight[:, None])[rows]
-        offset = _trust(first) * model.model.logits(inputs)
-        is_telling = targets[:, 1:].any(axis=1) | (softmax(offset)[:, 0] < 1 - tuning.TELLING_CHANCE)
-        return vars(LinearModel.fit(inputs, targets, tuning.REFINING_FIT, offset=offset, in_full=is_telling))
+    taught = examples(snapshot, weights)
+    # Spans × classes. Of merged labels, the first class learns, and a label newer than the weights has none.
+    is_class = taught.label[:, None] == model.label_of_class(snapshot.rules.labels)
+    is_class &= is_class.cumsum(axis=1) == 1
+    rows = np.flatnonzero(is_class.any(axis=1) & (taught.weight > 0))
+    if not len(rows):
+        return vars(LinearModel(model.model.keys[:0], model.model.weights[:0], 0 * model.model.projection))
+    inputs, targets = weights.described(taught.spans[rows]).inputs(), (is_class * taught.weight[:, None])[rows]
+    offset = _trust(first) * model.model.logits(inputs)
+    is_telling = targets[:, 1:].any(axis=1) | (softmax(offset)[:, 0] < 1 - tuning.TELLING_CHANCE)
+    return vars(LinearModel.fit(inputs, targets, tuning.REFINING_FIT, offset=offset, in_full=is_telling))

@@ -105,7 +105,7 @@ class Bonds:
         return np.asarray(tuning.MUTUAL_COLLOCATION * mutual + tuning.ONE_SIDED_COLLOCATION * one_sided)
 
     def _in_layer(self, name: str) -> Bools:
-        return self._layer(name).owners(len(self.corpus)) >= 0
+        return self._layer(name).covers(len(self.corpus))
 
     def _join_names(self, bond: Floats, words: Bools) -> None:
         name, given, date = self.is_name, self._in_layer("given_name"), self._in_layer("date")

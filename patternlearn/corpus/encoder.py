@@ -13,7 +13,7 @@ import numpy as np
 from patternlearn.arrayfile import pack_text, unpack_text
 from patternlearn.arrays import Floats, Ints, ints, one_thread
 from patternlearn.cache import STORED_VERSION, Cache, fingerprint
-from patternlearn.corpus.encoder_files import NO_ENCODER, locate_encoder
+from patternlearn.corpus.encoder_files import NO_ENCODER, EncoderFiles, locate_encoder
 from patternlearn.errors import InputError
 from patternlearn.progress import Progress, silent
 
@@ -58,19 +58,24 @@ class _Onnx:
         return np.asarray(self._session.run(None, {name: given[name] for name in self._inputs})[0])
 
 
+def _network(files: EncoderFiles) -> Callable[[Ints], Floats]:
+    if files.weights.suffix == ".onnx" or not files.shape:
+        return _Onnx(files.weights)
+    from patternlearn.corpus.bert import Bert
+
+    return Bert(files.weights, files.shape)
+
+
 class _Encoder:
     def __init__(self, name: str) -> None:
         from tokenizers import Tokenizer
-
-        from patternlearn.corpus.bert import Bert
 
         files = locate_encoder(name)
         try:
             tokenizer = Tokenizer.from_file(files.tokenizer)
             tokenizer.padding = None
             self._tokenizer, self._pool = tokenizer.compile(), _pooling(files.pooling)
-            is_onnx = files.weights.suffix == ".onnx"
-            self._network = Bert(files.weights, files.shape) if files.shape and not is_onnx else _Onnx(files.weights)
+            self._network = _network(files)
             self.encode(["a"])
         except InputError:
             raise

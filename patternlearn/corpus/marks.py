@@ -43,6 +43,17 @@ class AnsweredSentence(NamedTuple):
     is_check: bool
     """Whether it was drawn at random, and so can measure the extractor."""
 
+    def answers_for(self, labels: Iterable[str]) -> bool:
+        """Whether the person could choose from all of these."""
+        return bool(self.labels) and self.labels.issuperset(labels)
+
+
+def sentence_verdict(shown: Iterable[Sequence[object]], answer: Iterable[Sequence[object]] | None) -> str:
+    """Each span begins with its start, its end and its label. No answer sets the sentence aside."""
+    if answer is None:
+        return "reject"
+    return "accept" if {tuple(span[:3]) for span in shown} == set(map(tuple, answer)) else "corrected"
+
 
 @dataclass(frozen=True)
 class Marks:

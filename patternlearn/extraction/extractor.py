@@ -9,7 +9,7 @@ import numpy as np
 
 from patternlearn import tuning
 from patternlearn.answers.refining import refined
-from patternlearn.arrays import ints
+from patternlearn.arrays import ints, one_thread
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document
 from patternlearn.corpus.encoder import Embeddings
@@ -90,9 +90,9 @@ class Extractor:
         claims = self._rule_claims(matching)
         if self.settings.estimate and model and threshold < 1:
             vectors = word_vectors(matcher.corpus, embeddings(model.encoder))
-            claims = Weighing(matching, claims, self.learned, model, vectors).claims(
-                threshold, self.rules.sometimes_terms
-            )
+            with one_thread():
+                weighing = Weighing(matching, claims, self.learned, model, vectors)
+                claims = weighing.claims(threshold, self.rules.sometimes_terms)
         if self.settings.spread and self.learned.spreads:
             claims = Claims.join(claims[~claims.is_guess], self._spread(matching, who_wins(claims, threshold)))
         return claims

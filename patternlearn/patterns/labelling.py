@@ -81,6 +81,11 @@ class Labelling:
     def by_label(self) -> dict[str, Spans]:
         return {name: self.spans[self.has_label[:, number]] for number, name in enumerate(self.labels)}
 
+    @cached_property
+    def refused(self) -> Spans:
+        """Where the terms stand that have a wrong boundary, or were rejected under any label."""
+        return Spans.concatenate([self.dropped, *self.rejected.values()]).distinct()
+
     def holders(self, spans: Spans) -> Ints:
         """For each of `spans`, the labelled span that it lies within, or -1."""
         first = self.owner[spans.start]

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from patternlearn.arrays import one_thread
 from patternlearn.cache import Cache
 from patternlearn.corpus.annotation import language_of
 from patternlearn.corpus.text import DocumentSource, Text, first_shards
@@ -105,7 +106,8 @@ class Workspace:
         """Do slow work with no lock held, and then write. If its ground has changed meanwhile, it is done again."""
         while True:
             state = self.state()
-            result = work(state, self.snapshot(state))
+            with one_thread():
+                result = work(state, self.snapshot(state))
             with self.writing(action) as writer:
                 if has_same_ground(state, writer.state):
                     yield result, writer

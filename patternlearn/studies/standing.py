@@ -37,7 +37,7 @@ def standing(marks: Marks, labels: Sequence[str], promises: Sequence[float]) -> 
     """`promises` are those of the steps of terms so far."""
     rows = []
     for place, sentence in marks.sentences.items():
-        if sentence.is_check and sentence.labels and sentence.labels.issuperset(labels):
+        if sentence.is_check and sentence.answers_for(labels):
             shown, true = {span[:3] for span in sentence.shown}, set(marks.sentence_spans[place])
             rows.append((len(shown & true), len(shown), len(true)))
     counts = np.array(rows[-RECENT_CHECKS:], int).reshape(-1, 3)

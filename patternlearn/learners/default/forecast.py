@@ -108,8 +108,8 @@ class Forecast:
         """The pool's spans on which a person has said nothing."""
         spans, labelling = self.pool.spans, self._snapshot.learning.labelling.without_guesses
         places, is_complete = answered_text(self._snapshot)
-        refused = Spans.concatenate([labelling.dropped, *labelling.rejected.values()]).distinct()
-        is_decided = is_complete[spans.start] | (places.spans.rows_of(spans) >= 0) | (refused.rows_of(spans) >= 0)
+        is_decided = is_complete[spans.start] | (places.spans.rows_of(spans) >= 0)
+        is_decided |= labelling.refused.rows_of(spans) >= 0
         return np.asarray(~is_decided & spans.spare(labelling.spans))
 
     @cached_property

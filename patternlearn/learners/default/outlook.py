@@ -80,8 +80,8 @@ class Outlook:
         same = sure.spans.rows_of(spans)
         chance[same >= 0, sure.label[same[same >= 0]]] = 1
         places, is_complete = answered_text(self._snapshot)
-        answer = np.append(places.label, NO_SPAN)[places.spans.rows_of(spans)]
-        is_answered = is_complete[spans.start] | (places.spans.rows_of(spans) >= 0)
+        place = places.spans.rows_of(spans)
+        answer, is_answered = np.append(places.label, NO_SPAN)[place], is_complete[spans.start] | (place >= 0)
         chance[is_answered] = answer[is_answered, None] == np.arange(len(self._labels))
         return chance
 

@@ -125,7 +125,7 @@ def _found_in(snapshot: Snapshot, sentences: Spans) -> list[list[ShownSpan]]:
     chances = extractor.learned.calibration.chance(claims.confidence, ~claims.is_guess).round(4).tolist()
     found: list[list[ShownSpan]] = [[] for _ in documents]
     for row, (document, start, end) in enumerate(excerpt.offsets(claims.spans)):
-        is_weighed = snapshot.uses_weights and claims.confidence[row] < 1
+        is_weighed = extractor.learned.span_model and claims.confidence[row] < 1
         figures = round(float(claims.confidence[row]), 3), chances[row] if is_weighed else None
         found[document].append(ShownSpan(start, end, labels[claims.label[row]], *figures, not claims.is_guess[row]))
     return found

@@ -71,8 +71,7 @@ class _Choice:
         """A term's spellings share its verdict, whether or not its card named them."""
         rules, labelling = self.snapshot.rules, self.snapshot.learning.labelling
         is_spelling = np.zeros(len(self.best), bool)
-        for spans in (labelling.dropped, *labelling.rejected.values()):
-            is_spelling[terms_at(self.slots, spans)] = True
+        is_spelling[terms_at(self.slots, labelling.refused)] = True
         keys = (key for (_, key), main in rules.rejected_terms.items() if not main and key not in rules.terms)
         rejected = term_numbers(self.slots, keys).tolist()
         self.spellings.look_up(rejected)

@@ -101,7 +101,7 @@ class _Examples:
         self._corpus, labelling, spans = snapshot.learning.corpus, self.ruled.matching.labelling, self.ruled.found.spans
         # A term that occurs in one passage only counts as unknown, as many terms of other text will be.
         self._kept = spans[~is_of_one_passage(self._corpus, spans) | (self.ruled.by_patterns.rows_of(spans) >= 0)]
-        self._refused = Spans.concatenate([labelling.dropped, *labelling.rejected.values()]).distinct()
+        self._refused = labelling.refused
         self._is_covered = np.zeros(len(self._corpus), bool)
 
     def weight(self, spans: Spans) -> Floats:

@@ -1,6 +1,7 @@
 """Keeping the first weights up with curation, without being asked."""
 
 from patternlearn import tuning
+from patternlearn.arrays import one_thread
 from patternlearn.progress import Progress
 from patternlearn.project.actions.indexing import index
 from patternlearn.project.log import changes
@@ -57,7 +58,8 @@ def refit(space: Workspace, progress: Progress) -> bool:
         return False
     index(space, progress)
     state = space.state()
-    learned = first_weights(space.snapshot(state), progress)
+    with one_thread():
+        learned = first_weights(space.snapshot(state), progress)
     with space.writing() as writer:
         if _is_still_wanted(state, writer.state):
             # It follows from the last action, and is undone with it.

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
-from patternlearn.corpus.marks import Place, ShownSpan
+from patternlearn.corpus.marks import Place, ShownSpan, sentence_verdict
 from patternlearn.patterns.draft import Draft, Outcome
 from patternlearn.patterns.items import Evidence, Item
 from patternlearn.patterns.language import Rename
@@ -79,9 +79,7 @@ class SentenceAnswer(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        if self.spans is None:
-            return "reject"
-        return "accept" if {tuple(span) for span in self.spans} == {tuple(s[:3]) for s in self.shown} else "corrected"
+        return sentence_verdict(self.shown, self.spans)
 
 
 def corrected(item: Item, label: str, content: str, text: str) -> Item:

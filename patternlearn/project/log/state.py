@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from patternlearn.corpus.marks import Marks, Place
+from patternlearn.corpus.marks import Marks, Place, sentence_verdict
 from patternlearn.patterns.items import Item
 from patternlearn.patterns.language import Rename
 from patternlearn.patterns.rules import Origin, Rules
@@ -150,6 +150,4 @@ class State:
     def _sentence_verdict(self, place: Place) -> str | None:
         if not (sentence := self.marks.sentences.get(place)):
             return None
-        if not sentence.labels:
-            return "reject"
-        return "accept" if self.marks.sentence_spans[place] == [span[:3] for span in sentence.shown] else "corrected"
+        return sentence_verdict(sentence.shown, self.marks.sentence_spans[place] if sentence.labels else None)
