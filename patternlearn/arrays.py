@@ -76,6 +76,12 @@ def run_starts(*columns: NDArray[Any]) -> Bools:
     return first
 
 
+def distinct(values: Ints) -> Ints:
+    """In order. `np.unique` hashes integers, which is several times slower."""
+    values = np.sort(values, axis=None)
+    return values[run_starts(values)]
+
+
 def ranks_within(group: Ints, values: NDArray[Any]) -> tuple[Ints, Ints]:
     """For each row, its rank by value among the rows of its group, from 0, and how many those are."""
     order, sizes = np.lexsort((values, group)), np.bincount(group)

@@ -20,7 +20,7 @@ from patternlearn.arrays import one_thread
 
 Result = TypeVar("Result")
 
-STORED_VERSION = 3
+STORED_VERSION = 4
 """Raise this when a function whose results are stored changes, or a tuned constant that it reads."""
 
 _FINGERPRINT_DIGITS = 20

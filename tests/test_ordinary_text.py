@@ -3,7 +3,7 @@
 import hashlib
 
 import pytest
-from helpers import PLAIN, TAGGED, UNTAGGED, found_in, labelled, rules_of
+from helpers import PLAIN, TAGGED, UNTAGGED, found_in, labelled, rules_of, snapshot_of
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -154,3 +154,10 @@ def test_tokens_have_their_offsets_in_the_text_as_given_and_todays_keys_need_no_
     assert [text[start:end] for start, end in places] == [corpus.forms[number].spelling for number in corpus.form]
     key = term_key(text, "en")
     assert key == " ".join(corpus.term_keys(corpus.tokens)) == current_key(key) == current_key(key, text)
+
+
+def test_a_stop_word_in_a_headline_begins_no_term():
+    corpus = snapshot_of(["WINNERS OF DUTCH CUP", "The WHO said so."]).text.corpus()
+    found = corpus.spellings(PossibleSpans(corpus).all())
+    assert {"WHO", "DUTCH CUP", "WINNERS OF DUTCH CUP"} <= set(found)
+    assert not {"OF", "OF DUTCH", "WINNERS OF"} & set(found)

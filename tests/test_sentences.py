@@ -5,6 +5,7 @@ from helpers import found_in
 
 from patternlearn import Decision, InputError, Project, Settings
 from patternlearn.api.files import File
+from patternlearn.learners.patterns.from_sentences import aligned_answers
 from patternlearn.patterns.decisions import read_decisions
 
 TEXTS = [
@@ -152,3 +153,14 @@ def test_a_sentence_is_answered_without_the_rest_of_its_document(tmp_path):
     card = next(item for item in project.queue(kinds="sentence") if item.text == TEXTS[2])
     answer(project, card)
     assert found_in(project) == [("zorbin", "Drug"), ("itch", "Ill"), ("itch", "Ill")]
+
+
+def test_what_corrected_sentences_share_becomes_a_pattern_card(tmp_path):
+    drugs = ["zorbex", "quillin", "mabrol", "texadil", "vornac", "pelaxin"]
+    texts = [f"Then my doctor wrote up {drug} again." for drug in drugs] + ["I like aspirin.", "Aspirin is cheap."]
+    project = Project.create(tmp_path / "p", texts, [("Drug", "aspirin")], settings=Settings().changed(encoder="none"))
+    cards = [card for card in project.queue(kinds="sentence") if "wrote" in card.text][:3]
+    project.decide(Decision(card.id, "accept", spans=[(24, card.text.index(" again"), "Drug")]) for card in cards)
+    assert 'strict: "wrote" "up" [X @phrase]' in map(str, aligned_answers(project.snapshot())["Drug"])
+    (card, *_) = project.queue(kinds="pattern")
+    assert {texts[int(match.doc) - 1][match.start : match.end] for match in project.matches(card)} == set(drugs)

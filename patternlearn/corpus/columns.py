@@ -257,9 +257,18 @@ class Corpus:
     @cached_property
     def is_stop_outside_names(self) -> Bools:
         """spaCy's stop words for other languages hold words of content, such as the first of `Nueva York`."""
+        is_stop = self.is_stop | self._is_shouted_stop_word
         if self.language == "en":
-            return self.is_stop
-        return self.is_stop & ~(self.where(lambda form: form.shape == "Xx") & ~self.opens_sentence)
+            return is_stop
+        return is_stop & ~(self.where(lambda form: form.shape == "Xx") & ~self.opens_sentence)
+
+    @property
+    def _is_shouted_stop_word(self) -> Bools:
+        """`WHO` may be a name, but not in `THE MAN WHO WON`."""
+        stops, in_capitals = stop_words(self.language), self.where(lambda form: form.spelling.isupper())
+        in_small_letters = self.where(lambda form: form.spelling[0].islower())
+        is_headline = (self.sentences.count(in_small_letters) == 0)[self.sentence]
+        return np.asarray(is_headline & in_capitals & self.where(lambda form: form.word.lower() in stops))
 
     def has(self, tie: Tie) -> Bools:
         return np.asarray(self.ties & tie.value != 0)

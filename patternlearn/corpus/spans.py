@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from patternlearn.arrays import Bools, Ints, find_sorted, ints, ranges, run_starts
+from patternlearn.arrays import Bools, Ints, distinct, find_sorted, ints, ranges
 
 NO_SPAN = -1
 """As a label: these words have none."""
@@ -38,8 +38,7 @@ class Spans:
 
     def distinct(self) -> Self:
         """Each span once, in order."""
-        keys = np.sort(self.keys)
-        keys = keys[run_starts(keys)]
+        keys = distinct(self.keys)
         return type(self)(keys >> 24, (keys >> 24) + (keys & 0xFFFFFF))
 
     def rows_of(self, others: "Spans") -> Ints:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from patternlearn import tuning
-from patternlearn.arrays import Bools, Floats, Ints, find_sorted, mix, number_keys
+from patternlearn.arrays import Bools, Floats, Ints, distinct, find_sorted, mix, number_keys
 from patternlearn.models.cues import stable_hashes
 from patternlearn.models.softmax import Effort, fit_softmax
 
@@ -65,7 +65,7 @@ class LinearModel:
 
     def plus(self, other: "LinearModel", own_share: float) -> Self:
         """One whose logits are a share of this one's, and all of the other's."""
-        keys = np.union1d(self.keys, other.keys)
+        keys = distinct(np.concatenate([self.keys, other.keys]))
         weights = np.zeros((len(keys), self.weights.shape[1]), np.float32)
         weights[np.searchsorted(keys, self.keys)] = own_share * self.weights
         weights[np.searchsorted(keys, other.keys)] += other.weights
@@ -88,7 +88,7 @@ class LinearModel:
         keys, uses = np.unique(inputs.keys, return_counts=True)
         is_kept = uses > 1
         if in_full is not None:
-            is_kept[np.searchsorted(keys, np.unique(inputs.keys[in_full]))] = True
+            is_kept[np.searchsorted(keys, distinct(inputs.keys[in_full]))] = True
         keys, uses = keys[is_kept], uses[is_kept]
         dimensions = inputs.vectors.shape[1]
         embedded = dimensions * len(inputs.roles)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from patternlearn.arrays import Bools, Ints, batches, ranges
+from patternlearn.arrays import Bools, Ints, batches, distinct, ranges
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.spans import Spans
 from patternlearn.language.tokenizer import Gap
@@ -40,7 +40,7 @@ class PossibleSpans:
         return Spans.concatenate(self.in_batches(among))
 
     def overlapping(self, spans: Spans) -> Spans:
-        tokens = np.unique(ranges((spans.start - MAX_TOKENS + 1).clip(0), spans.end)[1])
+        tokens = distinct(ranges((spans.start - MAX_TOKENS + 1).clip(0), spans.end)[1])
         near = self._beginning_at(tokens[self._opens[tokens]])
         return near[near.touch(spans)]
 

@@ -7,7 +7,7 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from patternlearn.arrays import Bools, Ints, Postings, ints, run_starts
+from patternlearn.arrays import Bools, Ints, Postings, distinct, ints
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.layers import Layers
 from patternlearn.corpus.spans import Spans, runs
@@ -112,7 +112,7 @@ class Matcher:
         outer, places = (spans.start, spans.end)[::inwards]
         places = places[self.leads_on(context[anchor + 1 :], outer, -inwards, skips=skips)]
         for part in reversed(context[:anchor]):
-            places = np.unique(self.step(part, places, inwards, skips=skips)[1])
+            places = distinct(self.step(part, places, inwards, skips=skips)[1])
         if skips:
             places = self.skip(places, inwards)[1]
         rows, beyond = self._walk(target, places, inwards, None)
@@ -275,6 +275,5 @@ def _is_about_the_head(part: Element) -> bool:
 
 def _joined(parts: Sequence[Steps]) -> Steps:
     """Each pair of an origin and a place once."""
-    pairs = np.sort(np.concatenate([origins.astype(np.int64) << 32 | places for origins, places in parts]))
-    pairs = pairs[run_starts(pairs)]
+    pairs = distinct(np.concatenate([origins.astype(np.int64) << 32 | places for origins, places in parts]))
     return pairs >> 32, pairs & 0xFFFFFFFF

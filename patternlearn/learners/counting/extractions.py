@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from patternlearn.arrays import Bools, Floats, Ints, run_starts
+from patternlearn.arrays import Bools, Floats, Ints, distinct, run_starts
 from patternlearn.models.measures import Counts
 from patternlearn.patterns.items import Status
 from patternlearn.patterns.labelling import Labelling
@@ -54,7 +54,7 @@ class Extractions:
         return np.bincount(self.pattern, cells, minlength=self.size).astype(float)
 
     def unlabelled_terms(self, patterns: Bools) -> Ints:
-        return np.unique(self.term[(self.status == UNLABELLED) & patterns[self.pattern]])
+        return distinct(self.term[(self.status == UNLABELLED) & patterns[self.pattern]])
 
     def counts(self, term_scores: Floats, patterns: Ints) -> Counts:
         """The counts of some patterns, given score(e) for every term of the slots."""

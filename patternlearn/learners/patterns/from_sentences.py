@@ -7,15 +7,24 @@ import numpy as np
 from patternlearn import tuning
 from patternlearn.answers.examples import answered_text
 from patternlearn.corpus.layers import Layers
-from patternlearn.corpus.spans import NO_SPAN, Spans
+from patternlearn.corpus.spans import Spans
 from patternlearn.patterns.language import Pattern, element
 from patternlearn.snapshot import Snapshot
 
 
 def aligned_answers(snapshot: Snapshot) -> dict[str, list[Pattern]]:
     """By label, the contexts that most alignments of two of them gave."""
-    places, learning = answered_text(snapshot).places, snapshot.learning
+    places = answered_text(snapshot).places
     by_label = {label: places.spans[places.label == number] for number, label in enumerate(snapshot.rules.labels)}
+    return _aligned(snapshot, by_label)
+
+
+def load_aligner(snapshot: Snapshot) -> None:
+    """Align any two spans, so that the first answered sentences do not wait for the compiled code."""
+    _aligned(snapshot, {label: spans[:2] for label, spans in snapshot.learning.labelling.by_label.items()})
+
+
+def _aligned(snapshot: Snapshot, by_label: dict[str, Spans]) -> dict[str, list[Pattern]]:
     by_label = {label: spans for label, spans in by_label.items() if len(spans) > 1}
     if not by_label:
         return {}
@@ -23,9 +32,8 @@ def aligned_answers(snapshot: Snapshot) -> dict[str, list[Pattern]]:
     from patternlearn.learners.alignment.proposals import aligned_contexts
 
     # Only their own sentences need grids.
-    corpus = learning.corpus
-    labelled = places.spans[places.label != NO_SPAN]
-    sentences = corpus.sentences_around(labelled).distinct()
+    corpus = snapshot.learning.corpus
+    sentences = corpus.sentences_around(Spans.concatenate(by_label.values())).distinct()
     excerpt = corpus.excerpt(sentences, [corpus.texts[number] for number in corpus.document_of(sentences.start)])
     shift = excerpt.document_bounds[:-1] - sentences.start
     moved = {}

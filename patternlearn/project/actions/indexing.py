@@ -77,6 +77,7 @@ def _embeds_while_tagging(snapshot: Snapshot) -> bool:
 def warm_up(space: Workspace) -> None:
     """Take a round and drop it, so that the next finds all that is made on first use."""
     from patternlearn.learners.default.sentences import propose_sentences
+    from patternlearn.learners.patterns.from_sentences import load_aligner
     from patternlearn.learners.patterns.step import propose_patterns
     from patternlearn.learners.rounds import propose_terms
 
@@ -85,3 +86,4 @@ def warm_up(space: Workspace) -> None:
         propose_patterns(snapshot, alone=True)
         propose_terms(snapshot)
         propose_sentences(snapshot, alone=True)
+        load_aligner(snapshot)
