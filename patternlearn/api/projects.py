@@ -3,11 +3,12 @@
 from patternlearn.cache import Cache
 from patternlearn.corpus.encoder_files import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, NO_ENCODER, locate_encoder
 from patternlearn.language.pipelines import BLANK_PREFIX, ENGLISH, HOST_VARIABLE, locate_pipeline, pipeline_for
+from patternlearn.patterns.rules import Known
 from patternlearn.project.actions.indexing import is_tagged
 from patternlearn.project.jobs import Job
 from patternlearn.project.log.state import Step
 from patternlearn.project.queries.progress import Answer, RoundFigures
-from patternlearn.project.queries.provenance import Known, Link
+from patternlearn.project.queries.provenance import Ancestry
 from patternlearn.project.records.simulation import CuratorPoint
 from patternlearn.project.storage.identity import user_sources
 from patternlearn.project.storage.store import FILE_NAME
@@ -20,12 +21,12 @@ __all__ = [
     "HOST_VARIABLE",
     "MULTILINGUAL_ENCODER",
     "NO_ENCODER",
+    "Ancestry",
     "Answer",
     "Cache",
     "CuratorPoint",
     "Job",
     "Known",
-    "Link",
     "RoundFigures",
     "Step",
     "is_tagged",

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 
 RulesOnly = Annotated[bool, typer.Option("--rules-only", help="Use no learned weights.")]
+GivenSpans = Annotated[bool, typer.Option("--given-spans", help="Take the file's own spans as found.")]
 NewFiles = Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="Default: its own corpus.")]
 
 
@@ -59,8 +60,9 @@ def extract(
     sheet: Sheet = None,
     header_row: HeaderRow = None,
     scheduler: Scheduler = None,
+    given_spans: GivenSpans = False,
 ) -> None:
-    """Print each document with its labelled spans, as JSONL.
+    """Print each document with its labelled spans and its links, as JSONL.
 
     Example: patternlearn extract drugs new-posts.csv > spans.jsonl
     """
@@ -75,7 +77,8 @@ def extract(
             yield from counted(reading.documents, "Extracting", len(reading.documents), progress)
 
     with progress_bars() as progress:
-        results = opened.extract(stream(files, progress) if files else None, rules_only=rules_only, scheduler=scheduler)
+        documents = stream(files, progress) if files else None
+        results = opened.extract_links(documents, rules_only=rules_only, given_spans=given_spans, scheduler=scheduler)
         for result in results if files else counted(results, "Extracting", len(opened.positions), progress):
             sys.stdout.write(spans_line(*result))
 

@@ -244,6 +244,11 @@ class Corpus:
         return self.where(lambda form: form.word.lower() in SKIPPED_WORDS)
 
     @cached_property
+    def unskipped_before(self) -> Ints:
+        """For each place between tokens, both ends included, how many tokens before it are not stepped over."""
+        return np.append(0, np.cumsum(~self.is_skipped))
+
+    @cached_property
     def is_word(self) -> Bools:
         """Words and figures, as against marks."""
         return self.where(lambda form: form.word[0].isalnum())

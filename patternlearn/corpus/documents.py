@@ -1,6 +1,6 @@
 """Text as users bring it and get it back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -20,6 +20,17 @@ class GoldSpan(NamedTuple):
         return self._replace(start=self.end - len(inside.lstrip()), end=self.start + len(inside.rstrip()))
 
 
+Ends = tuple[tuple[int, int], ...]
+"""The start and the end of a link's one or two spans, in the relation's order."""
+
+
+class GoldLink(NamedTuple):
+    """A link that came with the text. Each of its ends is one of the document's gold spans."""
+
+    relation: str
+    ends: Ends
+
+
 @dataclass(frozen=True)
 class Document:
     id: str | int
@@ -30,11 +41,21 @@ class Document:
     """The file's other columns or fields."""
     is_numbered: bool = field(default=False, compare=False, repr=False)
     """Whether it came without an id, and was given its number instead."""
+    links: tuple[GoldLink, ...] | None = field(default=None, kw_only=True)
+    """None unless somebody has annotated its links. It then has spans too."""
 
     def __post_init__(self) -> None:
         if self.spans:
             trimmed = dict.fromkeys(GoldSpan(*span).trimmed(self.text) for span in self.spans)
             object.__setattr__(self, "spans", tuple(trimmed))
+        if self.links is not None:
+            links = (GoldLink(relation, trimmed_ends(ends, self.text)) for relation, ends in self.links)
+            object.__setattr__(self, "links", tuple(dict.fromkeys(links)))
+            object.__setattr__(self, "spans", self.spans or ())
+
+
+def trimmed_ends(ends: Iterable[Sequence[int]], text: str) -> Ends:
+    return tuple(GoldSpan(start, end, "").trimmed(text)[:2] for start, end in ends)
 
 
 @dataclass

@@ -1,16 +1,22 @@
 """What a person has said of single places and of whole documents, and which documents the learners have read."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from patternlearn.cache import fingerprint
-from patternlearn.corpus.documents import Document, GoldSpan
+from patternlearn.corpus.documents import Document, Ends, GoldSpan
 
 Use = Literal["learn", "held-out"]
 Place = tuple[int, int, int]
 """A document's position, and a start and an end in its code points."""
+
+
+class LinkPlace(NamedTuple):
+    document: int
+    """Its position."""
+    ends: Ends
 
 
 class Prediction(NamedTuple):
@@ -101,8 +107,11 @@ class Marks:
 
     def other_gold(self, documents: Iterable[Document], labels: Sequence[str]) -> list[Document]:
         """The same for documents from outside the project, in which a label's name of today comes first."""
+        return list(self.under_todays_labels((each for each in documents if each.spans is not None), labels))
+
+    def under_todays_labels(self, documents: Iterable[Document], labels: Sequence[str]) -> Iterator[Document]:
         names = dict(self.former_labels) | {label.casefold(): label for label in labels}
-        return [_relabelled(document, names) for document in documents if document.spans is not None]
+        return (document if document.spans is None else _relabelled(document, names) for document in documents)
 
 
 def spans_within(places: Mapping[Place, str | None], stretches: Iterable[Place]) -> dict[Place, list[GoldSpan]]:

@@ -17,7 +17,7 @@ from spacy.vocab import Vocab
 
 if TYPE_CHECKING:
     from patternlearn.extraction.extractor import Extractor
-    from patternlearn.extraction.found import Span
+    from patternlearn.extraction.found import Extracted
 
 NAME, TOKENIZER = "patternlearn", "patternlearn.Tokenizer.v1"
 _RULES, _WEIGHTS = "rules.txt", "weights.npz"
@@ -83,13 +83,16 @@ registry.tokenizers.register(TOKENIZER, func=make_tokenizer)
 
 
 class Component:
-    """Sets `doc.ents`. `doc._.patternlearn` has every span with its exact offsets, its rule and its confidence."""
+    """Sets `doc.ents`. `doc._.patternlearn` has every span with its exact offsets, its rule and its confidence.
+
+    `doc._.patternlearn_links` has the links.
+    """
 
     def __init__(self, overwrite: bool) -> None:
         self.overwrite = overwrite
         self._files: dict[str, bytes] = {}
-        self._extract: Callable[[Iterable[str]], Iterator[list[Span]]] | None = None
-        for name in (NAME, f"{NAME}_unaligned"):
+        self._extract: Callable[[Iterable[str]], Iterator[Extracted]] | None = None
+        for name in (NAME, f"{NAME}_links", f"{NAME}_unaligned"):
             Doc.set_extension(name, default=None, force=True)
 
     def set_rules(self, extractor: "Extractor") -> None:
@@ -121,11 +124,13 @@ class Component:
         if not self._extract:
             raise ValueError("This component has no rules. Add it with source=spacy.load(FOLDER), from an export.")
         given, read = tee(docs)
-        for doc, spans in zip(given, self._extract(doc.text for doc in read), strict=True):
-            self._annotate(doc, spans)
+        for doc, found in zip(given, self._extract(doc.text for doc in read), strict=True):
+            self._annotate(doc, found)
             yield doc
 
-    def _annotate(self, doc: Doc, spans: list["Span"]) -> None:
+    def _annotate(self, doc: Doc, found: "Extracted") -> None:
+        spans = found.spans
+        doc._.set(f"{NAME}_links", [link._asdict() for link in found.links])
         entities = [doc.char_span(span.start, span.end, span.label) for span in spans]
         records = [span._asdict() | {"columns": dict(span.columns)} for span in spans]
         unaligned = [record for record, entity in zip(records, entities, strict=True) if entity is None]

@@ -22,6 +22,7 @@ from patternlearn.patterns.draft import Draft
 from patternlearn.patterns.earlier_language import todays_text
 from patternlearn.patterns.language import Pattern
 from patternlearn.patterns.parser import parse_pattern
+from patternlearn.patterns.relations import built_in_roles
 from patternlearn.patterns.rules import NO_LABEL, AcceptedPattern, Origin, Term
 from patternlearn.readers.files import File, lines
 from patternlearn.settings.extraction import ExtractionSettings
@@ -264,4 +265,5 @@ class _Reader:
             learned = Learned(
                 learned.labels, Priors(Tally(list(self.priors), counts), Tally([], counts[:0])), learned.spreads
             )
+        rules.relations = built_in_roles(language_of(self.pipeline))
         return Extractor(rules.finished(), learned, self.settings, self.fuzzy, self.common_words, self.pipeline)

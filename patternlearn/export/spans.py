@@ -7,7 +7,7 @@ from pathlib import Path
 
 from patternlearn.corpus.documents import Document
 from patternlearn.export.tables import json_line, save_csv, unclashed
-from patternlearn.extraction.found import Span
+from patternlearn.extraction.found import Link, Span
 from patternlearn.language.tokenizer import tokenize
 from patternlearn.readers.conll import DOCUMENT_START
 
@@ -15,8 +15,9 @@ Results = Iterable[tuple[Document, Sequence[Span]]]
 _CSV_COLUMNS = ("id", "start", "end", "text", "label", "rule", "confidence", "negated", "term", "sentence")
 
 
-def spans_line(document: Document, spans: Sequence[Span]) -> str:
+def spans_line(document: Document, spans: Sequence[Span], links: Sequence[Link] = ()) -> str:
     record = {"id": document.id, "text": document.text, "spans": [span._asdict() for span in spans]}
+    record["links"] = [link._asdict() for link in links]
     names = unclashed(document.columns, record, "file_")
     return json_line(record | {names[name]: value for name, value in document.columns.items()})
 

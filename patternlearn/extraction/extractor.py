@@ -1,7 +1,7 @@
 """Rules to spans: terms, then patterns and priors, then the span model, then echoes through the document."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -9,43 +9,32 @@ import numpy as np
 
 from patternlearn import tuning
 from patternlearn.answers.refining import refined
-from patternlearn.arrays import ints, one_thread
-from patternlearn.corpus.columns import Corpus
-from patternlearn.corpus.documents import Document
+from patternlearn.arrays import one_thread
 from patternlearn.corpus.encoder import Embeddings
 from patternlearn.corpus.layers import BUILT_IN, FOR_PATTERNS, NUMBER_RUN, Layers, given_layers
-from patternlearn.corpus.marks import Place
 from patternlearn.corpus.phrases import PhraseTrie
 from patternlearn.corpus.spans import NO_SPAN
+from patternlearn.extraction.batches import Batch
 from patternlearn.extraction.chaining import patterns_in_force, run_rules
-from patternlearn.extraction.claims import Claims, Standing, who_wins
-from patternlearn.extraction.found import Span, spans_by_document
+from patternlearn.extraction.claims import Claims, who_wins
+from patternlearn.extraction.found import Link, Span, links_by_document, spans_by_document
+from patternlearn.extraction.linking import LinkClaims, pattern_claims, with_answers, without_excluded
 from patternlearn.extraction.matching import Matching
 from patternlearn.extraction.weighing import Weighing
+from patternlearn.language.roles import NEGATED
 from patternlearn.models.learned import Learned
 from patternlearn.models.span_model import word_vectors
 from patternlearn.models.spreading import echoes
 from patternlearn.patterns.labelling import label_terms
+from patternlearn.patterns.link_matcher import LinkMatcher
+from patternlearn.patterns.linkable import Linkable
 from patternlearn.patterns.lookups import TermIndex
 from patternlearn.patterns.matcher import Matcher
 from patternlearn.patterns.rules import AcceptedPattern, Rules
 from patternlearn.settings.extraction import ExtractionSettings
 from patternlearn.snapshot import Snapshot
 
-PLACE_RULE = "person: this place"
-
-
-@dataclass(frozen=True)
-class Batch:
-    """Some documents to label, with what a person has said of places in them. Positions count within the batch."""
-
-    corpus: Corpus
-    documents: Sequence[Document] = ()
-    places: Mapping[Place, str | None] = field(default_factory=dict)
-    complete: Sequence[int] = ()
-    """The documents that have no spans but those in `places`."""
-    sentences: Mapping[Place, frozenset[str]] = field(default_factory=dict)
-    """The sentences that have no other spans of these labels."""
+EmbeddingsOf = Callable[[str], Embeddings]
 
 
 @dataclass(frozen=True)
@@ -58,33 +47,61 @@ class Extractor:
     fuzzy: bool
     common_words: int
     pipeline: str
+    takes_given_spans: bool = False
+    """Whether the documents' own spans count as found."""
 
     @classmethod
-    def of(cls, snapshot: Snapshot, *, rules_only: bool = False) -> Self:
+    def of(cls, snapshot: Snapshot, *, rules_only: bool = False, with_links: bool = False) -> Self:
+        """Without links, it has just the role that spans need for their field `negated`."""
         settings, uses_weights = snapshot.settings, snapshot.uses_weights and not rules_only
         learned = refined(snapshot) if uses_weights else snapshot.load_learned().without_weights
-        return cls(snapshot.rules, learned, settings, settings.fuzzy, settings.common_words, snapshot.text.pipeline)
+        relations = {key: each for key, each in snapshot.rules.relations.items() if with_links or key == NEGATED}
+        rules = replace(snapshot.rules, relations=relations)
+        return cls(rules, learned, settings, settings.fuzzy, settings.common_words, snapshot.text.pipeline)
 
-    def seeds_only(self) -> Self:
-        return replace(self, rules=self.rules.seeds(), learned=Learned())
-
-    def find(self, batch: Batch, embeddings: Callable[[str], Embeddings] = Embeddings) -> list[list[Span]]:
-        """Each document's spans. They depend on it alone, so text can come in any batches."""
-        corpus = batch.corpus
+    def find(self, batch: Batch, embeddings: EmbeddingsOf = Embeddings) -> list[tuple[list[Span], list[Link]]]:
+        """Each document's spans and links. They depend on it alone, so text can come in any batches."""
+        corpus, rules = batch.corpus, self.rules
         if not len(corpus):
-            return [[] for _ in corpus.texts]
-        layers, index, winners = self.winners(batch, embeddings)
-        return spans_by_document(layers, winners, self.rules, index)
+            return [([], []) for _ in corpus.texts]
+        matcher, index = self._readers(batch)
+        if self.takes_given_spans:
+            winners, labels = batch.given_spans(rules.labels)
+            rules = replace(rules, labels=labels)
+        else:
+            winners = self._winners(batch, matcher, index, embeddings)
+        linkable = Linkable(matcher, winners.spans, winners.label, rules.labels)
+        links = self._links(batch, LinkMatcher(linkable))
+        is_negated = np.isin(np.arange(len(winners)), links[NEGATED].first if NEGATED in links else [])
+        by_name = {rules.relations[key].name: claims for key, claims in links.items()}
+        spans = spans_by_document(matcher.layers, winners, is_negated, rules, index)
+        return list(zip(spans, links_by_document(linkable, by_name), strict=True))
 
-    def winners(self, batch: Batch, embeddings: Callable[[str], Embeddings]) -> tuple[Layers, TermIndex, Claims]:
+    def winners(self, batch: Batch, embeddings: EmbeddingsOf) -> Claims:
+        return self._winners(batch, *self._readers(batch), embeddings)
+
+    def _readers(self, batch: Batch) -> tuple[Matcher, TermIndex]:
         corpus = batch.corpus
         layers = Layers(corpus, self.rules.word_lists, given_layers(corpus, enumerate(batch.documents), self._given))
-        index = TermIndex(corpus, self.fuzzy, self._trie)
-        claims = self.claims(Matcher(corpus, layers), index, embeddings)
-        return layers, index, who_wins(_with_places(claims, batch, self.rules.labels), self.settings.min_confidence)
+        return Matcher(corpus, layers), TermIndex(corpus, self.fuzzy, self._trie)
 
-    def claims(self, matcher: Matcher, index: TermIndex, embeddings: Callable[[str], Embeddings]) -> Claims:
-        """All that is claimed in the matcher's corpus, before `who_wins`."""
+    def _winners(self, batch: Batch, matcher: Matcher, index: TermIndex, embeddings: EmbeddingsOf) -> Claims:
+        claims = self.claims(matcher, index, embeddings, batch.ends_of_links(self.rules.labels))
+        return who_wins(batch.with_places(claims, self.rules.labels), self.settings.min_confidence)
+
+    def _links(self, batch: Batch, matcher: LinkMatcher) -> dict[str, LinkClaims]:
+        """By the key of each relation."""
+        threshold, relations, found = self.settings.min_confidence, list(self.rules.relations.values()), {}
+        for relation in relations:
+            patterns = (
+                known for known in relation.patterns.values() if not known.is_guess or known.precision >= threshold
+            )
+            claims = pattern_claims(matcher, relation, patterns)
+            found[relation.key] = with_answers(matcher, claims, batch.answers_of(relation.key))
+        return without_excluded(relations, found)
+
+    def claims(self, matcher: Matcher, index: TermIndex, embeddings: EmbeddingsOf, *vouched: Claims) -> Claims:
+        """All that is claimed in the matcher's corpus, before `who_wins`. A refusal overrules the `vouched` spans."""
         matching = Matching(matcher, label_terms(index, self._rules_in_force), self.common_words)
         threshold, model = self.settings.min_confidence, self.learned.span_model
         claims = self._rule_claims(matching)
@@ -95,7 +112,7 @@ class Extractor:
                 claims = weighing.claims(threshold, self.rules.sometimes_terms)
         if self.settings.spread and self.learned.spreads:
             claims = Claims.join(claims[~claims.is_guess], self._spread(matching, who_wins(claims, threshold)))
-        return claims
+        return Claims.join(claims, *(part[matching.is_allowed(part)] for part in vouched))
 
     @cached_property
     def _rules_in_force(self) -> Rules:
@@ -141,19 +158,3 @@ class Extractor:
         disagrees = (same >= 0) & (np.append(found.label, NO_SPAN)[same] != echoed.label)
         has_room = echoed.spans.avoid(found.spans) | disagrees
         return Claims.join(found[found.is_guess], echoed[has_room & matching.is_allowed(echoed)])
-
-
-def _with_places(claims: Claims, batch: Batch, labels: Sequence[str]) -> Claims:
-    """To call a place no span takes away that span and any guess inside it, and leaves what else overlaps it."""
-    if not (batch.places or batch.complete or batch.sentences):
-        return claims
-    spans, is_exact = batch.corpus.locate(list(batch.places))
-    label = ints(labels.index(name) if name else NO_SPAN for name in batch.places.values())[is_exact]
-    refused = spans[label == NO_SPAN].distinct()
-    is_refused = (refused.rows_of(claims.spans) >= 0) | (claims.is_guess & claims.spans.lie_inside(refused))
-    is_open = ~np.isin(batch.corpus.document_of(claims.start), batch.complete)
-    for number, name in enumerate(labels):
-        answered, _ = batch.corpus.locate([place for place, on_offer in batch.sentences.items() if name in on_offer])
-        is_open &= (claims.label != number) | ~claims.spans.touch(answered)
-    places = Claims.of(spans, label, 1.0, PLACE_RULE, Standing.PLACE)[label != NO_SPAN]
-    return Claims.join(places, claims[is_open & ~is_refused])

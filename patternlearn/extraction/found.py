@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from patternlearn.arrays import run_starts
+from patternlearn.arrays import Bools, run_starts
+from patternlearn.corpus.documents import Document, Ends
 from patternlearn.corpus.layers import Layers
 from patternlearn.corpus.numbers import read_amounts
 from patternlearn.corpus.spans import Spans
 from patternlearn.extraction.claims import Claims
-from patternlearn.extraction.negation import is_negated
+from patternlearn.extraction.linking import LinkClaims
+from patternlearn.patterns.linkable import Linkable
 from patternlearn.patterns.lookups import TermIndex
 from patternlearn.patterns.rules import Rules
 
@@ -42,14 +44,38 @@ class Span(NamedTuple):
         return hash(self[:5])
 
 
-def spans_by_document(layers: Layers, claims: Claims, rules: Rules, index: TermIndex) -> list[list[Span]]:
+class Link(NamedTuple):
+    relation: str
+    ends: Ends
+    """The start and the end of each of its one or two spans, in the relation's order."""
+    rule: str
+    confidence: float
+
+
+class Extracted(NamedTuple):
+    document: Document
+    spans: list[Span]
+    links: list[Link]
+
+
+def links_by_document(linkable: Linkable, claims: Mapping[str, LinkClaims]) -> list[list[Link]]:
+    """From the claims of each relation, by its name. They come in the order of their ends."""
+    found: list[list[Link]] = [[] for _ in linkable.corpus.texts]
+    for name, own in claims.items():
+        rows = zip(linkable.places(own.links), own.rule, own.confidence.round(3).tolist(), strict=True)
+        for (document, ends), rule, confidence in rows:
+            found[document].append(Link(name, ends, rule, confidence))
+    return [sorted(links, key=lambda link: (link.ends, link.relation)) for links in found]
+
+
+def spans_by_document(
+    layers: Layers, claims: Claims, is_negated: Bools, rules: Rules, index: TermIndex
+) -> list[list[Span]]:
     """From claims that are in order and do not overlap."""
     corpus = layers.corpus
     places, sentences = corpus.offsets(claims.spans), corpus.offsets(corpus.sentences_around(claims.spans))
     labels = [rules.labels[number] for number in claims.label.tolist()]
-    rows = zip(
-        labels, claims.rule, claims.confidence.round(3).tolist(), is_negated(corpus, claims.spans).tolist(), strict=True
-    )
+    rows = zip(labels, claims.rule, claims.confidence.round(3).tolist(), is_negated.tolist(), strict=True)
     terms = _terms_at(claims.spans, rules, index)
     amounts = read_amounts(corpus, claims.spans, layers["number"])
     spans = [

@@ -1,20 +1,20 @@
-"""A snapshot's spans: in its own documents, in new text, and for one item."""
+"""A snapshot's spans and links: in its own documents, in new text, and for one item."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
-from typing import TypeVar
 
 import numpy as np
 
-from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document, as_documents
-from patternlearn.corpus.marks import Marks, Place
 from patternlearn.corpus.spans import Spans
 from patternlearn.errors import InputError
+from patternlearn.extraction.batches import Batch, marked_batch
 from patternlearn.extraction.chaining import rule_spans
-from patternlearn.extraction.extractor import Batch, Extractor
-from patternlearn.extraction.streaming import Result, Stream, in_batches
+from patternlearn.extraction.extractor import Extractor
+from patternlearn.extraction.found import Extracted, Span
+from patternlearn.extraction.streaming import Stream, in_batches
 from patternlearn.patterns.draft import decided
 from patternlearn.patterns.items import Item
 from patternlearn.patterns.labelling import label_terms
@@ -22,7 +22,9 @@ from patternlearn.patterns.parser import parse_pattern
 from patternlearn.patterns.rules import AcceptedPattern
 from patternlearn.snapshot import Snapshot
 
-Value = TypeVar("Value")
+Result = tuple[Document, list[Span]]
+_STREAMS_KEPT = 2
+"""With links and without."""
 
 
 def extract(
@@ -33,17 +35,52 @@ def extract(
     scheduler: str | None = None,
 ) -> Iterator[Result]:
     """Each document with its spans: of new text or, by default, of the snapshot's own."""
+    extractor = Extractor.of(snapshot, rules_only=rules_only)
+    return (found[:2] for found in _extracted(snapshot, extractor, documents, scheduler))
+
+
+def extract_links(
+    snapshot: Snapshot,
+    documents: Iterable[Document | str] | None = None,
+    *,
+    rules_only: bool = False,
+    given_spans: bool = False,
+    scheduler: str | None = None,
+) -> Iterator[Extracted]:
+    """The same with links. With `given_spans`, the documents' own spans are taken as found."""
+    if given_spans and documents is not None:
+        documents = snapshot.marks.under_todays_labels(as_documents(documents), snapshot.rules.labels)
+    return _extracted(snapshot, _with_links(snapshot, rules_only, given_spans), documents, scheduler)
+
+
+def in_corpus(snapshot: Snapshot, positions: Sequence[int], *, rules_only: bool = False) -> Iterator[Result]:
+    return (found[:2] for found in _at(snapshot, Extractor.of(snapshot, rules_only=rules_only), positions))
+
+
+def links_in_corpus(snapshot: Snapshot, positions: Sequence[int], *, given_spans: bool = False) -> Iterator[Extracted]:
+    return _at(snapshot, _with_links(snapshot, rules_only=False, given_spans=given_spans), positions)
+
+
+def _with_links(snapshot: Snapshot, rules_only: bool, given_spans: bool) -> Extractor:
+    return replace(Extractor.of(snapshot, rules_only=rules_only, with_links=True), takes_given_spans=given_spans)
+
+
+def _extracted(
+    snapshot: Snapshot, extractor: Extractor, documents: Iterable[Document | str] | None, scheduler: str | None
+) -> Iterator[Extracted]:
     if documents is None:
-        return in_corpus(snapshot, snapshot.text.positions, rules_only=rules_only, scheduler=scheduler)
-    return _stream(snapshot, rules_only).of_documents(as_documents(documents), scheduler)
+        return _at(snapshot, extractor, snapshot.text.positions, scheduler)
+    return _stream(snapshot, extractor).of_documents(as_documents(documents), scheduler)
 
 
-def in_corpus(
-    snapshot: Snapshot, positions: Sequence[int], *, rules_only: bool = False, scheduler: str | None = None
-) -> Iterator[Result]:
+def _at(
+    snapshot: Snapshot, extractor: Extractor, positions: Sequence[int], scheduler: str | None = None
+) -> Iterator[Extracted]:
     for position in positions:
         check_position(snapshot, position)
-    return _stream(snapshot, rules_only).of_batches(_batches(snapshot, positions), scheduler)
+    stored = snapshot.text.documents | snapshot.gold_documents if extractor.takes_given_spans else None
+    batches = _batches(snapshot, positions, stored or snapshot.text.all_documents)
+    return _stream(snapshot, extractor).of_batches(batches, scheduler)
 
 
 def check_position(snapshot: Snapshot, position: int) -> None:
@@ -51,34 +88,18 @@ def check_position(snapshot: Snapshot, position: int) -> None:
         raise InputError(f"There is no document at position {position}. Take one from `positions`.")
 
 
-def _stream(snapshot: Snapshot, rules_only: bool) -> Stream:
+def _stream(snapshot: Snapshot, extractor: Extractor) -> Stream:
     shared = snapshot.text.shared
-    return shared.get(Stream, Extractor.of(snapshot, rules_only=rules_only), shared.files)
+    return shared.get(Stream, extractor, shared.files, kept=_STREAMS_KEPT)
 
 
-def _batches(snapshot: Snapshot, positions: Sequence[int]) -> Iterator[Batch]:
-    corpus, stored, remaining = snapshot.text.corpus(), snapshot.text.all_documents, iter(positions)
+def _batches(
+    snapshot: Snapshot, positions: Sequence[int], stored: Sequence[Document] | Mapping[int, Document]
+) -> Iterator[Batch]:
+    corpus, remaining = snapshot.text.corpus(), iter(positions)
     for documents in in_batches(stored[position] for position in positions):
         members = list(islice(remaining, len(documents)))
-        yield marked_batch(snapshot.marks, corpus.only(members), documents, members)
-
-
-def marked_batch(marks: Marks, corpus: Corpus, documents: Sequence[Document], positions: Sequence[int]) -> Batch:
-    """Some of a project's documents, with what a person has said of places in them."""
-    rows: dict[int, list[int]] = {}
-    for row, position in enumerate(positions):
-        rows.setdefault(position, []).append(row)
-
-    def in_batch(by_place: Mapping[Place, Value]) -> dict[Place, Value]:
-        return {(row, *place[1:]): value for place, value in by_place.items() for row in rows.get(place[0], ())}
-
-    # A file's gold is never reported as found, so only a document that came without any can be complete.
-    complete = [
-        row for row, position in enumerate(positions) if position in marks.confirmed and documents[row].spans is None
-    ]
-    confirmed = {(row, start, end): label for row in complete for start, end, label in marks.confirmed[positions[row]]}
-    sentences = {place: sentence.labels for place, sentence in in_batch(marks.sentences).items()}
-    return Batch(corpus, documents, in_batch(marks.places) | confirmed, complete, sentences)
+        yield marked_batch(snapshot, corpus.only(members), documents, members)
 
 
 def item_spans(snapshot: Snapshot, item: Item) -> Spans:

@@ -13,13 +13,14 @@ from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Document, as_documents
 from patternlearn.corpus.encoder import Embeddings
 from patternlearn.corpus.shards import split_into_shards
-from patternlearn.extraction.extractor import Batch, Extractor
-from patternlearn.extraction.found import Span
+from patternlearn.extraction.batches import Batch
+from patternlearn.extraction.extractor import Extractor
+from patternlearn.extraction.found import Extracted, Link, Span
 from patternlearn.workers import map_shards
 
 _SHARDS_A_BATCH = 4
 _BATCHES_WORTH_A_POOL = 3
-Result = tuple[Document, list[Span]]
+_Found = list[tuple[list[Span], list[Link]]]
 
 
 def in_batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
@@ -47,29 +48,33 @@ class Stream:
     def _embeddings(self, encoder: str) -> Embeddings:
         return self._cache.get(Embeddings, encoder, self._cache.files, is_passing=True)
 
-    def _of_batch(self, batch: Batch) -> list[list[Span]]:
+    def _of_batch(self, batch: Batch) -> _Found:
         return self.extractor.find(batch, self._embeddings)
 
-    def _of_untagged(self, documents: list[Document]) -> list[list[Span]]:
+    def _of_untagged(self, documents: list[Document]) -> _Found:
         shards = split_into_shards(document.text for document in documents)
         corpus = Corpus.concatenate(annotate(texts, self.extractor.pipeline) for texts in shards)
         return self._of_batch(Batch(corpus, documents))
 
-    def of_batches(self, batches: Iterable[Batch], scheduler: str | None = None) -> Iterator[Result]:
+    def of_batches(self, batches: Iterable[Batch], scheduler: str | None = None) -> Iterator[Extracted]:
         found = map_shards(self._of_batch, batches, worth_a_pool=_BATCHES_WORTH_A_POOL, scheduler=scheduler)
-        for batch, spans in found:
-            yield from zip(batch.documents, spans, strict=True)
+        for batch, results in found:
+            yield from _extracted(batch.documents, results)
 
-    def of_documents(self, documents: Iterable[Document], scheduler: str | None = None) -> Iterator[Result]:
+    def of_documents(self, documents: Iterable[Document], scheduler: str | None = None) -> Iterator[Extracted]:
         batches = in_batches(documents)
         found = map_shards(self._of_untagged, batches, worth_a_pool=_BATCHES_WORTH_A_POOL, scheduler=scheduler)
-        for batch, spans in found:
-            yield from zip(batch, spans, strict=True)
+        for batch, results in found:
+            yield from _extracted(batch, results)
 
-    def of_texts(self, texts: Iterable[str]) -> Iterator[list[Span]]:
+    def of_texts(self, texts: Iterable[str]) -> Iterator[Extracted]:
         """In this process, as callers of a spaCy component expect."""
         for batch in in_batches(as_documents(texts)):
-            yield from self._of_untagged(batch)
+            yield from _extracted(batch, self._of_untagged(batch))
+
+
+def _extracted(documents: Iterable[Document], found: _Found) -> Iterator[Extracted]:
+    return (Extracted(document, *each) for document, each in zip(documents, found, strict=True))
 
 
 _WORKERS_CACHE = Cache()

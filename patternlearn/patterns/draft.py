@@ -7,6 +7,7 @@ from patternlearn.language.stored_keys import current_key
 from patternlearn.patterns.items import Item
 from patternlearn.patterns.language import Rename
 from patternlearn.patterns.parser import parse_pattern
+from patternlearn.patterns.relations import LinkOrigin
 from patternlearn.patterns.rules import GUESSED, NO_LABEL, AcceptedPattern, Origin, Rules, Term
 from patternlearn.patterns.sightings import Sightings
 
@@ -33,6 +34,7 @@ class Draft:
         self.columns: dict[str, Mapping[str, str]] = dict(rules.columns)
         self.further_terms = dict(rules.further_terms)
         self.sometimes_terms = set(rules.sometimes_terms)
+        self.relations = dict(rules.relations)
         self.is_of_version_2 = False
         """Whether to decide as releases up to 0.3 did: a term has one label, and patterns have their old reading."""
 
@@ -48,6 +50,7 @@ class Draft:
             dict(self.columns),
             dict(self.further_terms),
             frozenset(self.sometimes_terms & self.terms.keys()),
+            dict(self.relations),
         )
 
     def add_labels(self, labels: Iterable[str]) -> None:
@@ -106,7 +109,12 @@ class Draft:
                         self.further_terms.setdefault((label, seen.key), further)
 
     def decide(self, item: Item, outcome: Outcome, source: Origin = "person", round: int = 1) -> None:
-        if outcome == "withdraw":
+        if item.is_of_a_relation:
+            # The action that made it may have been undone.
+            if relation := self.relations.get(item.evidence["relation"]):
+                origin: LinkOrigin = "person" if source == "sentence" else source
+                self.relations[relation.key] = relation.decided(item, outcome, origin, round)
+        elif outcome == "withdraw":
             self._withdraw(item)
         elif item.kind == "pattern":
             self._decide_pattern(item, outcome, source, round)
@@ -121,6 +129,7 @@ class Draft:
         new = Draft(Rules(word_lists=self.word_lists, columns=self.columns))
         new.add_labels(rename(label) or "" for label in self.labels)
         new.dropped_terms, new.sometimes_terms = set(self.dropped_terms), set(self.sometimes_terms)
+        new.relations = {key: left for key, old in self.relations.items() if (left := old.relabelled(rename))}
         for (label, key), main in self.rejected_terms.items():
             if name := rename(label):
                 new.rejected_terms[name, key] = main

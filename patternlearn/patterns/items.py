@@ -5,13 +5,17 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypedDict
 
 from patternlearn.corpus.columns import Corpus
-from patternlearn.corpus.marks import Place, ShownSpan
+from patternlearn.corpus.documents import Ends
+from patternlearn.corpus.marks import LinkPlace, Place, ShownSpan
 from patternlearn.corpus.spans import Spans
 from patternlearn.language.stored_keys import current_key
 from patternlearn.patterns.language import Rename
-from patternlearn.patterns.parser import parse_pattern
+from patternlearn.patterns.link_language import relabelled_signature
+from patternlearn.patterns.parser import parse_link_pattern, parse_pattern
 
-ItemKind = Literal["pattern", "term", "sentence"]
+ItemKind = Literal["pattern", "term", "sentence", "link-pattern", "link"]
+LINK_KINDS: tuple[ItemKind, ...] = ("link-pattern", "link")
+"""The label of such an item is the name of its relation."""
 Status = Literal["positive", "negative", "unlabelled"]
 
 
@@ -24,6 +28,16 @@ class Example(NamedTuple):
     sentence_end: int
     start: int
     end: int
+    status: Status
+
+
+class LinkExample(NamedTuple):
+    """A link in its sentence."""
+
+    document: int
+    sentence_start: int
+    sentence_end: int
+    ends: Ends
     status: Status
 
 
@@ -84,6 +98,15 @@ class Evidence(TypedDict, total=False):
     spans: list[ShownSpan]
     is_check: bool
     """Whether it was drawn at random."""
+    # Of a link, and of a relation's pattern:
+    relation: str
+    """Its key."""
+    links: list[LinkExample]
+    signature: list[str]
+    """The labels of a link's ends."""
+    supports: list[str]
+    """The contents of the accepted links that a pattern matches."""
+    aligned_links: list[LinkExample]
 
 
 @dataclass(frozen=True)
@@ -91,7 +114,7 @@ class Item:
     kind: ItemKind
     label: str
     content: str
-    """A term's key, a pattern as it prints, or a sentence's place."""
+    """A term's key, a pattern as it prints, or the place of a sentence or a link."""
     text: str
     score: float
     evidence: Evidence = field(default_factory=Evidence, compare=False, repr=False)
@@ -119,6 +142,15 @@ class Item:
         return document, start, end
 
     @property
+    def link(self) -> LinkPlace:
+        document, *offsets = map(int, self.content.split())
+        return LinkPlace(document, tuple(zip(offsets[::2], offsets[1::2], strict=True)))
+
+    @property
+    def is_of_a_relation(self) -> bool:
+        return self.kind in LINK_KINDS
+
+    @property
     def spans(self) -> list[ShownSpan]:
         """Those that a sentence had when it was proposed."""
         return list(map(ShownSpan._make, self.evidence.get("spans", [])))
@@ -130,10 +162,16 @@ class Item:
     @property
     def labels(self) -> list[str]:
         """Its own, and any that its pattern names."""
+        if self.is_of_a_relation:
+            return (
+                self.evidence["signature"] if self.kind == "link" else sorted(parse_link_pattern(self.content).labels)
+            )
         return [self.label, *(sorted(parse_pattern(self.content).labels) if self.kind == "pattern" else ())]
 
     def relabelled(self, rename: Rename) -> "Item | None":
         """With new names for its labels, in its evidence too; or None if one of them has none."""
+        if self.is_of_a_relation:
+            return self._with_relabelled_ends(rename)
         label = self.label and rename(self.label)
         if label is None:
             return None
@@ -147,6 +185,22 @@ class Item:
             finders = [(_relabelled_pattern(text, rename), score) for text, score in evidence["patterns"]]
             evidence["patterns"] = [(text, score) for text, score in finders if text]
         return replace(self, label=label, evidence=evidence)
+
+    def _with_relabelled_ends(self, rename: Rename) -> "Item | None":
+        if self.kind == "link-pattern":
+            pattern = parse_link_pattern(self.content).relabelled(rename)
+            return replace(self, content=str(pattern), text=str(pattern)) if pattern else None
+        if not (signature := relabelled_signature(tuple(self.labels), rename)):
+            return None
+        finders = [
+            (parse_link_pattern(text).relabelled(rename), score) for text, score in self.evidence.get("patterns", [])
+        ]
+        patterns = [(str(pattern), score) for pattern, score in finders if pattern]
+        return replace(self, evidence=self.evidence | {"signature": list(signature), "patterns": patterns})
+
+
+def link_content(place: LinkPlace) -> str:
+    return " ".join(map(str, [place.document, *(offset for end in place.ends for offset in end)]))
 
 
 def _relabelled_pattern(text: str, rename: Rename) -> str:

@@ -1,7 +1,7 @@
 """Patterns as data, and how they print. docs/patterns.md is the reference."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -210,6 +210,24 @@ def all_of(parts: Iterable[Element]) -> Element:
 SENTENCE_START, SENTENCE_END = element("edge", "^"), element("edge", "$")
 
 
+def printed(contexts: Sequence[Sequence[Element]], targets: Mapping[str, Sequence[Element]], *, strict: bool) -> str:
+    """The targets, by name, stand between the contexts."""
+    has_groups = any(part.groups for side in (*contexts, *targets.values()) for part in side)
+    # A mark that stands alone reads as text without its backslash. So does a bracket, if no group is about.
+    plain = ["!", "/"] if has_groups else ["!", "/", "(", ")"]
+
+    def texts(side: Sequence[Element]) -> list[str]:
+        return [text[1:] if text[0] == "\\" and text[1:] in plain else text for text in map(str, side)]
+
+    words = [STRICT] * strict + texts(contexts[0])
+    for (name, target), after in zip(targets.items(), contexts[1:], strict=True):
+        inside = " ".join(texts(target))
+        is_one_tag = len(target) == 1 and inside.startswith(":")
+        words.append(f"[{name}]" if inside == "*" else f"[{name}{inside}]" if is_one_tag else f"[{name} {inside}]")
+        words += texts(after)
+    return " ".join(words)
+
+
 @dataclass(frozen=True)
 class Pattern:
     left: tuple[Element, ...]
@@ -223,16 +241,7 @@ class Pattern:
 
     @cached_property
     def text(self) -> str:
-        # A mark that stands alone reads as text without its backslash. So does a bracket, if no group is about.
-        plain = ["!", "/"] if any(part.groups for part in self.elements) else ["!", "/", "(", ")"]
-        left, target, right = (
-            [text[1:] if text[0] == "\\" and text[1:] in plain else text for text in map(str, side)]
-            for side in (self.left, self.target, self.right)
-        )
-        inside = " ".join(target)
-        is_one_tag = len(target) == 1 and inside.startswith(":")
-        slot = "[X]" if inside == "*" else f"[X{inside}]" if is_one_tag else f"[X {inside}]"
-        return " ".join([STRICT] * self.strict + [*left, slot, *right])
+        return printed([self.left, self.right], {"X": self.target}, strict=self.strict)
 
     @property
     def elements(self) -> tuple[Element, ...]:

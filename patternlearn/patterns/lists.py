@@ -6,7 +6,7 @@ from patternlearn.language.words import conjunctions
 from patternlearn.patterns.language import LIST, OPTIONAL, Element, Pattern, Repeat, any_of, element
 
 
-def _separator(language: str) -> Element:
+def separator(language: str) -> Element:
     comma, conjunction = element("word", ","), any_of(element("word", word) for word in conjunctions(language))
     return Element(groups=(((comma,), (comma._replace(repeat=OPTIONAL), conjunction)),))
 
@@ -18,7 +18,7 @@ def _several(*sequence: Element) -> Element:
 def written_out(part: Element, language: str) -> tuple[Element, ...]:
     """A list or a repeat as its first member, and then the rest."""
     if part.repeat == LIST:
-        return part.once, _several(_separator(language), part.once)
+        return part.once, _several(separator(language), part.once)
     least, most, _ = part.repeat
     return part.once, part._replace(repeat=Repeat(least - 1, most - 1))
 
@@ -27,7 +27,7 @@ def with_list_as_context(pattern: Pattern, language: str) -> Pattern:
     """A target that is a list stands for each of its members, with the other members as context."""
     match pattern.target:
         case [members] if members.repeat == LIST:
-            member, separator = members.once, _separator(language)
-            left, right = (*pattern.left, _several(member, separator)), (_several(separator, member), *pattern.right)
+            member, joiner = members.once, separator(language)
+            left, right = (*pattern.left, _several(member, joiner)), (_several(joiner, member), *pattern.right)
             return replace(pattern, left=left, target=(member,), right=right)
     return pattern

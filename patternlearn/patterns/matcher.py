@@ -7,11 +7,11 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from patternlearn.arrays import Bools, Ints, Postings, distinct, ints
+from patternlearn.arrays import Bools, Ints, Postings, distinct, ints, ranges
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.layers import Layers
 from patternlearn.corpus.spans import Spans, runs
-from patternlearn.patterns.language import LIST, ONCE, RUN, Element, Pattern, element
+from patternlearn.patterns.language import LIST, ONCE, RUN, Element, Pattern, Repeat, element
 from patternlearn.patterns.lists import with_list_as_context, written_out
 from patternlearn.patterns.occurrences import (
     LEFT,
@@ -89,7 +89,7 @@ class Matcher:
     def _anchor(self, pattern: Pattern) -> int:
         """The rarest of the elements that are simply looked up, or else of those in the target."""
         elements, first = pattern.elements, len(pattern.left)
-        numbers = [n for n, part in enumerate(elements) if _is_looked_up(part) and not part.is_a_negation]
+        numbers = [n for n, part in enumerate(elements) if is_looked_up(part) and not part.is_a_negation]
         numbers = numbers or [first + n for n, part in enumerate(pattern.target) if part.takes_room]
         return min(numbers, key=lambda number: self.occurrences(elements[number]).size)
 
@@ -100,8 +100,8 @@ class Matcher:
     def _around(self, sequence: Sequence[Element], anchor: int, is_read: Bools | None = None) -> Spans:
         """The spans of a sequence, from one of its elements."""
         spans = self._anchors(sequence[anchor], is_read)
-        rows, end = self._walk(sequence[anchor + 1 :], spans.end, RIGHT, None)
-        origins, start = self._walk(sequence[:anchor][::-1], spans.start[rows], LEFT, None)
+        rows, end = self.walk(sequence[anchor + 1 :], spans.end, RIGHT, None)
+        origins, start = self.walk(sequence[:anchor][::-1], spans.start[rows], LEFT, None)
         return Spans(start, end[origins])
 
     def _targets_beside(
@@ -115,7 +115,7 @@ class Matcher:
             places = distinct(self.step(part, places, inwards, skips=skips)[1])
         if skips:
             places = self.skip(places, inwards)[1]
-        rows, beyond = self._walk(target, places, inwards, None)
+        rows, beyond = self.walk(target, places, inwards, None)
         return Spans(*(places[rows], beyond)[::inwards])
 
     def leads_on(self, context: Sequence[Element], places: Ints, direction: int, *, skips: bool) -> Bools:
@@ -138,18 +138,39 @@ class Matcher:
         """Over one element, within the sentence. `skips` is whether articles are stepped over, or None in a target."""
         if not len(places):
             return ints(), ints()
-        if _is_looked_up(part) or part.is_edge:
+        if is_looked_up(part) or part.is_edge:
             return self._step_once(part, places, direction, skips)
         if part.repeat == LIST:
-            return self._walk(written_out(part, self.corpus.language)[::direction], places, direction, skips)
+            return self.walk(written_out(part, self.corpus.language)[::direction], places, direction, skips)
         if part.repeat == ONCE:
-            return _joined([self._walk(option[::direction], places, direction, skips) for option in part.groups[0]])
+            return _joined([self.walk(option[::direction], places, direction, skips) for option in part.groups[0]])
+        if part.once == Element():
+            return self._step_over_gap(part.repeat, places, direction, skips)
         reached = [(np.arange(len(places)), places)]
         for _ in range(part.repeat.most):
             origins, places = reached[-1]
             rows, beyond = self.step(part.once, places, direction, skips=skips)
             reached.append(_joined([(origins[rows], beyond)]))
+            if not len(rows) and len(reached) > part.repeat.least:
+                break
         return _joined(reached[part.repeat.least :])
+
+    def _step_over_gap(self, repeat: Repeat, places: Ints, direction: int, skips: bool | None) -> Steps:
+        """All its lengths at once. Words that are stepped over do not count towards the most."""
+        corpus = self.corpus
+        if skips:
+            counted = corpus.unskipped_before
+            furthest = np.searchsorted(
+                counted, counted[places] + direction * repeat.most, "left" if direction == RIGHT else "right"
+            )
+            furthest -= direction == LEFT
+        else:
+            furthest = places + direction * repeat.most
+        edges = corpus.sentences.end if direction == RIGHT else corpus.sentences.start
+        edge = np.where(corpus.breaks[places], places, edges[corpus.sentence.take(places, mode="clip")])
+        longest = np.minimum(abs(furthest - places), abs(edge - places))
+        rows, lengths = ranges(np.full(len(places), repeat.least), np.maximum(longest + 1, repeat.least))
+        return rows, places[rows] + direction * lengths
 
     def _step_once(self, part: Element, places: Ints, direction: int, skips: bool | None) -> Steps:
         origins, places = self.skip(places, direction) if skips else (np.arange(len(places)), places)
@@ -163,7 +184,7 @@ class Matcher:
         holds_at_edge = part.is_a_negation and skips is not None
         return _joined([steps, (origins[at_edge], places[at_edge])]) if holds_at_edge else steps
 
-    def _walk(self, sequence: Sequence[Element], places: Ints, direction: int, skips: bool | None) -> Steps:
+    def walk(self, sequence: Sequence[Element], places: Ints, direction: int, skips: bool | None) -> Steps:
         origins: Ints = np.arange(len(places))
         for part in sequence:
             rows, beyond = self.step(part, places, direction, skips=skips)
@@ -251,14 +272,14 @@ def _remembered(known: dict[Key, Value], key: Key, value: Value) -> Value:
 
 
 @lru_cache(maxsize=1 << 14)
-def _is_looked_up(part: Element) -> bool:
+def is_looked_up(part: Element) -> bool:
     """Whether its spans are found once for the whole corpus. Any other element is walked through, piece by piece."""
     if part.is_edge or part.repeat not in (ONCE, RUN):
         return False
     if part.repeat == RUN or not part.is_a_group:
         return True
     return all(
-        len(option) == 1 and _is_looked_up(option[0]) and not option[0].is_a_negation for option in part.groups[0]
+        len(option) == 1 and is_looked_up(option[0]) and not option[0].is_a_negation for option in part.groups[0]
     )
 
 

@@ -28,6 +28,7 @@ from patternlearn.patterns.language import (
     any_of,
     element,
 )
+from patternlearn.patterns.link_language import END_NAMES, Elements, LinkPattern
 
 MAX_PATTERN_CHARACTERS = 2000
 MOST_REPEATS = 20
@@ -68,9 +69,16 @@ def parse_pattern(text: str) -> Pattern:
 
 
 def parse_checked(text: str, objection: Objection) -> Pattern:
-    if len(text) > MAX_PATTERN_CHARACTERS:
-        raise InputError(f"A pattern may have at most {MAX_PATTERN_CHARACTERS} characters. Shorten it.")
     return _Parser(text, objection).pattern()
+
+
+@lru_cache(maxsize=1 << 12)
+def parse_link_pattern(text: str) -> LinkPattern:
+    return parse_checked_link_pattern(text, lambda _: "")
+
+
+def parse_checked_link_pattern(text: str, objection: Objection) -> LinkPattern:
+    return _Parser(text, objection).link_pattern()
 
 
 def _grouping_brackets(text: str) -> set[int]:
@@ -96,6 +104,8 @@ def _grouping_brackets(text: str) -> set[int]:
 
 class _Parser:
     def __init__(self, text: str, objection: Objection) -> None:
+        if len(text) > MAX_PATTERN_CHARACTERS:
+            raise InputError(f"A pattern may have at most {MAX_PATTERN_CHARACTERS} characters. Shorten it.")
         self.text, self.objection = text, objection
         self.position = self.depth = 0
         self.grouping = _grouping_brackets(text)
@@ -103,24 +113,43 @@ class _Parser:
         """The edge that may stand in a group here."""
 
     def pattern(self) -> Pattern:
+        strict, (left, right), targets = self.parts("X", "A pattern has one target")
+        return Pattern(left, targets["X"], right, strict)
+
+    def link_pattern(self) -> LinkPattern:
+        strict, contexts, targets = self.parts("".join(END_NAMES), "A relation's pattern has one [X] and one [Y]")
+        if "X" not in targets:
+            raise self.error("expected [X] too. The one end of a role is [X].")
+        is_reversed = next(iter(targets)) != "X"
+        return LinkPattern(tuple(contexts), tuple(map(_without_list, targets.values())), is_reversed, strict)
+
+    def parts(self, names: str, about_targets: str) -> tuple[bool, list[Elements], dict[str, Elements]]:
+        """Whether it is strict, its contexts, and the targets between those, each under one of these names."""
         strict = bool(self.take(rf"\s*{STRICT}"))
-        left = [SENTENCE_START] * bool(self.take(r"\s*\^(?!\|)")) + self.sequence()
-        if not self.take(r"\[X(?=[\s:@\]])"):
+        contexts = [[SENTENCE_START] * bool(self.take(r"\s*\^(?!\|)")) + self.sequence()]
+        targets: dict[str, Elements] = {}
+        while names and (opening := self.take(rf"\[([{names}])(?=[\s:@\]])")):
+            names = names.replace(opening[1], "")
+            targets[opening[1]] = self.target()
+            self.edge = SENTENCE_END
+            contexts.append(self.sequence())
+        if not targets:
             raise self.error("expected the target, such as [X] or [X:noun].")
+        contexts[-1] += [SENTENCE_END] * bool(self.take(r"\$\s*"))
+        if self.position < len(self.text):
+            raise self.error(f"expected a word or the end. {about_targets}; ^ comes first and $ last.")
+        if sum(part.size for side in (*contexts, *targets.values()) for part in side) > MOST_ELEMENTS:
+            raise self.error(f"its repeats stand for more than {MOST_ELEMENTS} elements. Use fewer or smaller ones.")
+        return strict, list(map(tuple, contexts)), targets
+
+    def target(self) -> Elements:
         self.edge = None
         target = self.sequence() or [Element()]
         if not any(part.takes_room for part in target):
             raise self.error("the target needs an element that is not optional.")
         if not self.take(r"\]"):
             raise self.error("expected ] to close the target.")
-        self.edge = SENTENCE_END
-        right = self.sequence() + [SENTENCE_END] * bool(self.take(r"\$\s*"))
-        if self.position < len(self.text):
-            raise self.error("expected a word or the end. A pattern has one target; ^ comes first and $ last.")
-        pattern = Pattern(tuple(left), tuple(target), tuple(right), strict)
-        if sum(part.size for part in pattern.elements) > MOST_ELEMENTS:
-            raise self.error(f"its repeats stand for more than {MOST_ELEMENTS} elements. Use fewer or smaller ones.")
-        return pattern
+        return tuple(target)
 
     def sequence(self) -> list[Element]:
         found = []
@@ -262,6 +291,11 @@ class _Parser:
 
     def error(self, problem: str, position: int | None = None) -> PatternError:
         return PatternError(self.text, self.position if position is None else position, problem)
+
+
+def _without_list(target: Elements) -> Elements:
+    """An end takes in its list unasked."""
+    return (target[0].once,) if len(target) == 1 and target[0].repeat == LIST else target
 
 
 def _unescaped(text: str) -> str:

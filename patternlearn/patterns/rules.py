@@ -11,6 +11,7 @@ from patternlearn.patterns.earlier_language import as_read_then
 from patternlearn.patterns.items import Evidence, Item
 from patternlearn.patterns.language import Pattern
 from patternlearn.patterns.parser import parse_pattern
+from patternlearn.patterns.relations import AcceptedLinkPattern, AnsweredLink, Relation
 
 Origin = Literal["seed", "person", "sentence", "auto"]
 """A term from a `sentence` was marked by a person in some place. That it has the label elsewhere is a guess."""
@@ -79,6 +80,9 @@ class AcceptedPattern(NamedTuple):
         return Item("pattern", self.label, text, text, self.score, evidence)
 
 
+Known = Term | AcceptedPattern | AcceptedLinkPattern | AnsweredLink
+
+
 @dataclass(frozen=True)
 class Rules:
     """Never changed: a `Draft` makes the next ones."""
@@ -100,6 +104,8 @@ class Rules:
     """By label and key, the terms again under each further label that a person gave them. Context chooses."""
     sometimes_terms: frozenset[str] = frozenset()
     """Keys of a person's terms that they left without a label in some place. Context chooses here too."""
+    relations: Mapping[str, Relation] = field(default_factory=dict)
+    """By key."""
 
     @cached_property
     def lexicon(self) -> "Rules":
@@ -108,7 +114,8 @@ class Rules:
 
     @cached_property
     def named_layers(self) -> frozenset[str]:
-        return frozenset(name for _, pattern in self.patterns for name in pattern.layers)
+        of_links = (pattern.layers for relation in self.relations.values() for pattern in relation.own_patterns)
+        return frozenset().union(*(pattern.layers for _, pattern in self.patterns), *of_links)
 
     @property
     def all_terms(self) -> list[Term]:
@@ -160,6 +167,13 @@ class Rules:
         if unknown := [label for label in labels if label not in self.labels]:
             raise InputError(f"There is no label {unknown[0]!r}. The labels are: {', '.join(self.labels)}.")
 
+    def relation(self, name: str) -> Relation:
+        for relation in self.relations.values():
+            if relation.name.casefold() == " ".join(name.split()).casefold():
+                return relation
+        names = ", ".join(relation.name for relation in self.relations.values())
+        raise InputError(f"There is no relation {name!r}. The relations are: {names}.")
+
     def rejected_patterns_of(self, label: str) -> list[Pattern]:
         return [pattern for name, pattern in self.rejected_patterns if name == label]
 
@@ -173,8 +187,11 @@ class Rules:
     def columns_of(self, term: Term) -> Mapping[str, str]:
         return self.columns.get(term.key) or self.columns.get(term.group) or {}
 
-    def known(self, item: Item) -> Term | AcceptedPattern | None:
+    def known(self, item: Item) -> Known | None:
         """The item, if it is accepted under its label."""
+        if item.is_of_a_relation:
+            relation = self.relations.get(item.evidence["relation"])
+            return relation.known(item) if relation else None
         if item.kind == "pattern":
             return self.patterns.get((item.label, parse_pattern(item.content)))
         term = self.terms.get(item.key)
@@ -182,6 +199,9 @@ class Rules:
 
     def verdict(self, item: Item) -> str | None:
         """Where an item stands: accept, reject, wrong-boundary, relabel if it has another label, or None."""
+        if item.is_of_a_relation:
+            relation = self.relations.get(item.evidence["relation"])
+            return relation.verdict(item) if relation else None
         term = self.terms.get(item.key) if item.kind == "term" else None
         is_open_guess = term and term.is_guess and item.evidence.get("reviews_a_guess")
         if self.known(item) and not is_open_guess:

@@ -8,6 +8,7 @@ from patternlearn.errors import InputError
 from patternlearn.language.acronyms import keeps_its_case
 from patternlearn.language.tokenizer import term_key
 from patternlearn.patterns.draft import Draft
+from patternlearn.patterns.relations import built_in_roles
 from patternlearn.patterns.rules import NO_LABEL, Rules, Term
 
 MAX_LABELS = 200
@@ -63,7 +64,7 @@ def several_labels_note(text: str, labels: Sequence[str]) -> str:
 
 def seed_rules(seeds: Iterable[tuple[str, str]], language: str) -> Rules:
     keyed, _ = settle_seeds(seeds, language)
-    draft = Draft()
+    draft = Draft(Rules(relations=built_in_roles(language)))
     draft.add_labels(sorted({seed.label for seed in keyed}))
     draft.add_seeds(Term(*seed) for seed in keyed)
     return draft.finished()

@@ -9,7 +9,8 @@ from patternlearn.corpus.annotation import PARTS_OF_SPEECH, tags_of
 from patternlearn.corpus.documents import Document
 from patternlearn.corpus.layers import BUILT_IN, FOR_PATTERNS, given_places
 from patternlearn.patterns.language import Constraint, Pattern
-from patternlearn.patterns.parser import parse_checked
+from patternlearn.patterns.link_language import ANY_LABEL, LinkPattern
+from patternlearn.patterns.parser import parse_checked, parse_checked_link_pattern
 from patternlearn.patterns.rules import Rules
 
 
@@ -22,6 +23,9 @@ class Vocabulary(NamedTuple):
     def parse(self, text: str) -> Pattern:
         """An unknown name is an error at its place."""
         return parse_checked(text, self._objection)
+
+    def parse_link_pattern(self, text: str) -> LinkPattern:
+        return parse_checked_link_pattern(text, self._replace(labels=[*self.labels, ANY_LABEL])._objection)
 
     def _objection(self, constraint: Constraint) -> str:
         match constraint:

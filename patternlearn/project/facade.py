@@ -10,10 +10,10 @@ from patternlearn.corpus.documents import Document
 from patternlearn.corpus.marks import Use
 from patternlearn.export import lexicon
 from patternlearn.extraction import spans
-from patternlearn.extraction.found import Span
+from patternlearn.extraction.found import Extracted, Span
 from patternlearn.patterns.decisions import Decision
 from patternlearn.patterns.items import Example, Item
-from patternlearn.patterns.rules import AcceptedPattern, Term
+from patternlearn.patterns.rules import AcceptedPattern, Known, Term
 from patternlearn.progress import Progress, silent
 from patternlearn.project.actions import (
     creating,
@@ -38,7 +38,7 @@ from patternlearn.project.queries import items as item_queries
 from patternlearn.project.queries import progress as progress_queries
 from patternlearn.project.queries.actions import Action, describe
 from patternlearn.project.queries.progress import Answer, RoundFigures
-from patternlearn.project.queries.provenance import Known, Link, Provenance
+from patternlearn.project.queries.provenance import Ancestry, Provenance
 from patternlearn.project.records import judgements, simulation
 from patternlearn.project.workspace import Workspace
 from patternlearn.readers.files import Source
@@ -334,7 +334,7 @@ class Project:
         state = self._space.state()
         return {item.id: verdict for item in items if (verdict := state.verdict(item))}
 
-    def provenance(self, item: str | Item) -> list[Link]:
+    def provenance(self, item: str | Item) -> list[Ancestry]:
         """The chain from an accepted item back to the seeds."""
         with self._space.reading() as (state, store):
             provenance = Provenance(state, store, self._space.language)
@@ -438,6 +438,19 @@ class Project:
     ) -> Iterator[tuple[Document, list[Span]]]:
         """Each document with its spans: of new text, a few shards at a time, or of the project's corpus."""
         return spans.extract(self.snapshot(), documents, rules_only=rules_only, scheduler=scheduler)
+
+    def extract_links(
+        self,
+        documents: Iterable[Document | str] | None = None,
+        *,
+        rules_only: bool = False,
+        given_spans: bool = False,
+        scheduler: str | None = None,
+    ) -> Iterator[Extracted]:
+        """Each document with its spans and its links. With `given_spans`, its own spans are taken as found."""
+        return spans.extract_links(
+            self.snapshot(), documents, rules_only=rules_only, given_spans=given_spans, scheduler=scheduler
+        )
 
     def spans(self, documents: Sequence[int]) -> list[list[Span]]:
         """The spans of the documents at these positions."""

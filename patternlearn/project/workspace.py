@@ -128,7 +128,8 @@ class Workspace:
         file = ProjectFile(self.folder, store.fact("id"))
         # Another project may have taken this one's folder.
         if self._log is None or file != self._file:
-            self._file, self.pipeline, self._log = file, store.fact("pipeline"), Log(store.beginning())
+            self._file, self.pipeline = file, store.fact("pipeline")
+            self._log = Log(store.beginning(), self.language)
         try:
             self._log.extend(store.rows(self._log.last))
         except BaseException:

@@ -8,8 +8,8 @@ from patternlearn.arrays import Bools, Floats, Ints, ints, mix, number_keys
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.marks import ShownSpan
 from patternlearn.corpus.spans import Spans
+from patternlearn.extraction.batches import marked_batch
 from patternlearn.extraction.extractor import Extractor
-from patternlearn.extraction.spans import marked_batch
 from patternlearn.learners.default.asking import open_terms
 from patternlearn.learners.default.effort import seconds_spent, seconds_to_read
 from patternlearn.learners.default.forecast import Forecast, forecast
@@ -120,8 +120,8 @@ def _found_in(snapshot: Snapshot, sentences: Spans) -> list[list[ShownSpan]]:
     last = np.minimum(sentences.end + _TOKENS_AROUND, corpus.document_bounds[positions + 1])
     documents = [snapshot.text.all_documents[position] for position in positions]
     excerpt = corpus.excerpt(corpus.sentences_around(Spans(first, last)), [document.text for document in documents])
-    batch = marked_batch(snapshot.marks, excerpt, documents, positions.tolist())
-    *_, claims = extractor.winners(batch, snapshot.text.embeddings)
+    batch = marked_batch(snapshot, excerpt, documents, positions.tolist())
+    claims = extractor.winners(batch, snapshot.text.embeddings)
     chances = extractor.learned.calibration.chance(claims.confidence, ~claims.is_guess).round(4).tolist()
     found: list[list[ShownSpan]] = [[] for _ in documents]
     for row, (document, start, end) in enumerate(excerpt.offsets(claims.spans)):

@@ -69,7 +69,7 @@ def _is_interrupted(folder: Path, documents: Sequence[Document], pipeline: str, 
     stored = [event.data for event in space.state().events if not isinstance(event.change, BackgroundGiven)]
     if is_indexed(snapshot) or space.pipeline != pipeline:
         return False
-    has_same_documents = [(d.id, d.text, d.spans) for d in snapshot.text.all_documents] == [
-        (d.id, d.text, d.spans) for d in documents
+    has_same_documents = [(d.id, d.text, d.spans, d.links) for d in snapshot.text.all_documents] == [
+        (d.id, d.text, d.spans, d.links) for d in documents
     ]
     return has_same_documents and json.dumps(stored) == json.dumps([change.data for change in changes])

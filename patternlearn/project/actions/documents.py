@@ -104,7 +104,7 @@ def _new_documents(state: State, store: Store, given: list[Document]) -> tuple[l
 
 def _identity(document: Document, given_id: str | int) -> tuple[str, str, str]:
     """Two posts may well have the same text, so a repeat also has the same id or row, gold and columns."""
-    return str(given_id), document.text, json.dumps([document.spans, document.columns], default=str)
+    return str(given_id), document.text, json.dumps([document.spans, document.links, document.columns], default=str)
 
 
 def remove(space: Workspace, positions: Iterable[int]) -> None:

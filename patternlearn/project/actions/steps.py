@@ -1,7 +1,6 @@
 """Taking a round's steps for a person: patterns, terms and sentences in turn."""
 
 from collections.abc import Iterable, Sequence
-from typing import get_args
 
 from patternlearn import tuning
 from patternlearn.errors import InputError
@@ -16,7 +15,7 @@ from patternlearn.project.queries.items import pending
 from patternlearn.project.workspace import Workspace, Writer
 from patternlearn.snapshot import Snapshot
 
-KINDS: Sequence[ItemKind] = get_args(ItemKind)
+KINDS: Sequence[ItemKind] = ("pattern", "term", "sentence")
 
 
 def checked_kinds(given: str | Iterable[str] | None) -> Sequence[ItemKind]:

@@ -9,7 +9,7 @@ from patternlearn.corpus.marks import Use
 from patternlearn.patterns.rules import Origin
 from patternlearn.project.log.rulings import Ruling, SentenceAnswer
 
-StepKind = Literal["pattern", "term", "sentence", "aligned", "weights"]
+StepKind = Literal["pattern", "term", "sentence", "link-pattern", "link", "aligned", "weights"]
 
 
 @dataclass(frozen=True)

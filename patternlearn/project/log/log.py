@@ -18,16 +18,16 @@ class _Undo(NamedTuple):
 
 
 class Log:
-    def __init__(self, beginning: Beginning) -> None:
+    def __init__(self, beginning: Beginning, language: str) -> None:
         self.last = 0
         self.actions: set[str] = set()
         """Every action ever recorded, so that one which is sent twice counts once."""
-        self._beginning = beginning
+        self._beginning, self._language = beginning, language
         self._not_undone: list[Event] = []
         self._undos: list[_Undo] = []
         self._names, self._label_ids = LabelNames(), dict[str, LabelId]()
         self._naming_actions: set[str] = set()
-        self._replay = Replay(beginning)
+        self._replay = Replay(beginning, language)
         self.state: State = self._replay.state(0, ())
 
     def extend(self, rows: Sequence[Row]) -> None:
@@ -35,7 +35,7 @@ class Log:
             return
         events = [self._read(row) for row in rows]
         if any(map(_cancels_others, events)):
-            self._replay, events = Replay(self._beginning), in_force(self._not_undone)
+            self._replay, events = Replay(self._beginning, self._language), in_force(self._not_undone)
         for event in events:
             self._replay.apply(event)
         self.state = self._replay.state(self.last, self._undos[-1].events if self._undos else ())

@@ -8,7 +8,8 @@ from patternlearn.language.stored_keys import current_key
 from patternlearn.patterns.draft import Draft
 from patternlearn.patterns.items import Item
 from patternlearn.patterns.language import Rename
-from patternlearn.patterns.rules import Term
+from patternlearn.patterns.relations import built_in_roles
+from patternlearn.patterns.rules import Rules, Term
 from patternlearn.project.log import changes
 from patternlearn.project.log.events import Event, LabelNames
 from patternlearn.project.log.marking import Marking
@@ -21,10 +22,10 @@ Value = TypeVar("Value")
 
 
 class Replay:
-    def __init__(self, beginning: Beginning) -> None:
+    def __init__(self, beginning: Beginning, language: str) -> None:
         self._events: list[Event] = []
         self._settings = Settings()
-        self._draft = Draft()
+        self._draft = Draft(Rules(relations=built_in_roles(language)))
         self._names = LabelNames()
         self._holdings = Holdings(beginning.documents, beginning.digest)
         self._marking, self._sighting = Marking(), Sighting()

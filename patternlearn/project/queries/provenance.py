@@ -6,17 +6,15 @@ from patternlearn.errors import InputError
 from patternlearn.language.tokenizer import term_key
 from patternlearn.patterns.items import Evidence, Item
 from patternlearn.patterns.parser import parse_pattern
-from patternlearn.patterns.rules import AcceptedPattern, Term
+from patternlearn.patterns.rules import AcceptedPattern, Known, Term
 from patternlearn.project.log.state import MadeRuling, State
 from patternlearn.project.queries.items import find_item
 from patternlearn.project.storage.store import Store
 
-Known = Term | AcceptedPattern
-
 _SUPPORTS_SHOWN = 3
 
 
-class Link(NamedTuple):
+class Ancestry(NamedTuple):
     """One step back from an item: what supported it. The chain goes on from the first of those."""
 
     known: Known
@@ -54,13 +52,13 @@ class Provenance:
         earlier = (support for support in found if self._order(support) < made.event.number)
         return sorted(earlier, key=lambda support: (isinstance(support, Term), self._order(support)))
 
-    def chain(self, known: Known) -> list[Link]:
+    def chain(self, known: Known) -> list[Ancestry]:
         """From an item back to a seed, or to something that a person added."""
-        links = [Link(known, self.supports(known)[:_SUPPORTS_SHOWN])]
-        while links[-1].supports:
-            first = links[-1].supports[0]
-            links.append(Link(first, self.supports(first)[:_SUPPORTS_SHOWN]))
-        return links
+        chain = [Ancestry(known, self.supports(known)[:_SUPPORTS_SHOWN])]
+        while chain[-1].supports:
+            first = chain[-1].supports[0]
+            chain.append(Ancestry(first, self.supports(first)[:_SUPPORTS_SHOWN]))
+        return chain
 
     def dependants(self, known: Known) -> tuple[list[Known], list[Known]]:
         """What was learned only through an item: guesses, which go with it, and what a person accepted."""

@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from patternlearn.arrayfile import Arrays, from_bytes, to_bytes
-from patternlearn.corpus.documents import Document, GoldSpan
+from patternlearn.corpus.documents import Document, GoldLink, GoldSpan
 from patternlearn.errors import InputError, StorageError
 from patternlearn.patterns.items import Item
 from patternlearn.project.storage import version_1, version_2
 from patternlearn.project.storage.identity import current_user
 
 FILE_NAME = "project.sqlite"
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 
 _APPLICATION_ID = int.from_bytes(b"PtLn")
 _WAIT_SECONDS = 120
@@ -107,7 +107,7 @@ class Store:
 
     def add_documents(self, documents: Sequence[Document]) -> None:
         """Rows are never changed or deleted, so a number of them and a digest stand for a corpus for good."""
-        rows = ((json.dumps(d.id), d.text, json.dumps(d.spans), json.dumps(d.columns, default=str)) for d in documents)
+        rows = ((json.dumps(d.id), d.text, _gold_json(d), json.dumps(d.columns, default=str)) for d in documents)
         self.sql.executemany("INSERT INTO documents (id, text, spans, columns) VALUES (?, ?, ?, ?)", rows)
         self.set_fact("corpus_version", texts_digest(documents, self.digest()))
 
@@ -217,7 +217,17 @@ def texts_digest(documents: Iterable[Document], earlier: str) -> str:
 def _document(row: Sequence[Any]) -> Document:
     _, identifier, text, spans, columns = row
     identifier, spans, columns = json.loads(f"[{identifier},{spans},{columns}]")
-    return Document(identifier, text, None if spans is None else tuple(map(GoldSpan._make, spans)), columns)
+    links = None
+    if isinstance(spans, dict):
+        spans, links = spans["spans"], tuple(map(GoldLink._make, spans["links"]))
+    return Document(
+        identifier, text, None if spans is None else tuple(map(GoldSpan._make, spans)), columns, links=links
+    )
+
+
+def _gold_json(document: Document) -> str:
+    """Its spans alone, unless it has links too."""
+    return json.dumps(document.spans if document.links is None else {"spans": document.spans, "links": document.links})
 
 
 def _item(row: Sequence[Any]) -> Item:

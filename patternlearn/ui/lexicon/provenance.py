@@ -6,7 +6,7 @@ import streamlit as st
 
 from patternlearn import Project
 from patternlearn.api.patterns import Item
-from patternlearn.api.projects import Known, Link
+from patternlearn.api.projects import Ancestry, Known
 from patternlearn.ui.common.markup import line, notice
 
 _NAMED = 30
@@ -24,13 +24,13 @@ def _node(known: Known, row: int, column: int) -> dict[str, object]:
     }
 
 
-def chain_chart(links: list[Link]) -> alt.LayerChart:
+def chain_chart(chain: list[Ancestry]) -> alt.LayerChart:
     """The item at the top; under each, what supported it. The middle column goes on to a seed."""
-    nodes = [_node(links[0].known, 0, 0)]
+    nodes = [_node(chain[0].known, 0, 0)]
     nodes += [
         _node(known, row, column)
-        for row, link in enumerate(links, 1)
-        for column, known in zip((0, -1, 1), link.supports, strict=False)
+        for row, ancestry in enumerate(chain, 1)
+        for column, known in zip((0, -1, 1), ancestry.supports, strict=False)
     ]
     frame = pd.DataFrame(nodes).assign(
         above=lambda table: table["row"] - 0.72, top=lambda table: table["row"] - 0.28, middle=0
@@ -38,7 +38,7 @@ def chain_chart(links: list[Link]) -> alt.LayerChart:
     frame = frame.assign(left=frame["column"] - 0.47, right=frame["column"] + 0.47, bottom=frame["row"] + 0.28)
     across, down = (
         alt.Scale(domain=[-1.5, 1.5], nice=False),
-        alt.Scale(domain=[-0.35, len(links) - 0.65], reverse=True, nice=False),
+        alt.Scale(domain=[-0.35, len(chain) - 0.65], reverse=True, nice=False),
     )
 
     def at(x: str, y: str) -> alt.Chart:
@@ -60,7 +60,7 @@ def chain_chart(links: list[Link]) -> alt.LayerChart:
         at("column", "row").mark_text(dy=-6, fontWeight="bold", color="#1B2733", limit=room).encode(text="text:N"),
         at("column", "row").mark_text(dy=8, fontSize=10, color="#4A5560", limit=room).encode(text="about:N"),
     ]
-    return alt.LayerChart(layer=layers).properties(height=64 * len(links) + 10)
+    return alt.LayerChart(layer=layers).properties(height=64 * len(chain) + 10)
 
 
 def show_provenance(project: Project, item: Item) -> None:
