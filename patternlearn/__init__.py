@@ -8,16 +8,18 @@ from patternlearn.errors import InputError
 if TYPE_CHECKING:
     from patternlearn.corpus.documents import Document
     from patternlearn.patterns.decisions import Decision
+    from patternlearn.patterns.link_seeds import LinkSeed
     from patternlearn.project.facade import Project
     from patternlearn.readers.seeds import read_seeds
     from patternlearn.readers.texts import read_documents
     from patternlearn.settings.presets import Settings
 
-__all__ = ["Decision", "Document", "InputError", "Project", "Settings", "read_documents", "read_seeds"]
+__all__ = ["Decision", "Document", "InputError", "LinkSeed", "Project", "Settings", "read_documents", "read_seeds"]
 
 _HOMES = {
     "Decision": "patterns.decisions",
     "Document": "corpus.documents",
+    "LinkSeed": "patterns.link_seeds",
     "Project": "project.facade",
     "Settings": "settings.presets",
     "read_documents": "readers.texts",

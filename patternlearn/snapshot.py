@@ -25,7 +25,7 @@ from patternlearn.patterns.vocabulary import Vocabulary, vocabulary_of
 from patternlearn.settings.presets import Settings
 
 Result = TypeVar("Result")
-_RESULTS_KEPT = 16
+_RESULTS_KEPT = 64
 
 
 @dataclass(frozen=True, eq=False)

@@ -402,3 +402,54 @@ INFLECTION_ZIPF_GAP = 0.9
 """A less common word is ordinary if it has an inflection that is no more than so much rarer."""
 BROKEN_WORD_ZIPF = 3.0
 """Two parts over a line end that make so common a word are never two words."""
+
+
+# Links
+
+
+class CueScale:
+    """What a cue of each kind counts for. A larger one feels the penalty less."""
+
+    PLACED, LOOSE, PAIRED = 1.0, 0.7, 0.5
+    WORD_MEANING, SENTENCE_MEANING = 1.5, 6.0
+
+
+LINK_PENALTY, LINK_STEPS = 4.0, 30
+"""The penalty on the squares of a relation's weights, and the steps of descent for a person's answers."""
+LINK_POOL, MOST_TAUGHT_LINKS = 3000, 20_000
+"""So many undecided candidates stand for all of a relation's. So many are read in annotated documents."""
+LINK_PRIOR, USUAL_GAP = 0.4, 6
+"""Before any answer, two spans with the second number of words between them have this chance. Nearer ones have more."""
+BUILT_IN_PRIOR = 0.03
+"""The same for a span that no pattern of a built-in role matches."""
+WEIGHT_OF_PRIOR, BACKGROUND_LINKS = 10.0, 400
+"""The prior weighs as much as so many answers, spread over so many undecided candidates."""
+WEIGHT_OF_OWN_GUESSES, SHARPENING = 300.0, 2
+"""A second fit learns from the first one's chances for the pool too, with their log-odds times the second."""
+
+
+MOST_WEIGHT_OF_A_GUESS = 0.25
+"""In a small pool, so that the guesses do not outweigh the answers."""
+
+
+class Hint(NamedTuple):
+    """What some candidates are taken to be."""
+
+    chance: float
+    weight: float
+    """Of all of them together, in answers. None weighs more than one."""
+
+
+OF_AN_ACCEPTED_PATTERN, OF_A_REJECTED_PATTERN, OF_A_PAIR = Hint(0.92, 4.0), Hint(0.4, 2.0), Hint(0.75, 2.0)
+FEWEST_ANSWERS_OF_A_KIND = 5
+"""Weights find links once so many are accepted, and so many rejected. With only yeses they would find every pair."""
+MOST_SENTENCES_EMBEDDED = 10_000
+"""A role with more candidates than this does without the meaning of whole sentences, which is slow to compute."""
+LINKS_A_ROUND, LINK_PATTERNS_A_ROUND = 20, 2
+"""The cards of a round, and for each relation."""
+SHUFFLE_OF_LINKS = 1.0
+"""A link is asked about by how near its log-odds are to 0, give or take up to this, so that the cards differ."""
+LINK_CARD_PRECISION = 0.8
+"""A pattern is worth a card by how far its new links beat this precision."""
+LINK_TIERS, LINK_PATTERN_COST, MOST_LINK_PATTERNS = (0.85, 0.7, 0.55, 0.45), 0.6, 60
+"""Guessed patterns are chosen at each of these precisions in turn. Each condition must gain so many right links."""

@@ -9,7 +9,7 @@ import typer
 
 from patternlearn import InputError
 from patternlearn.api.runtime import collect_rarely
-from patternlearn.cli import curation, results, setup
+from patternlearn.cli import curation, relations, results, setup
 from patternlearn.cli.output import checked_output
 
 _KILLED = 128
@@ -21,6 +21,7 @@ for command in (
     *(setup.layer, setup.import_, setup.settings, setup.fetch),
     *(curation.learn, curation.induce, curation.queue, curation.matches, curation.decide),
     *(curation.teach, curation.estimate, curation.retirements, curation.undo, curation.redo),
+    *(relations.relate, relations.relations, relations.exclude),
     *(results.terms, results.patterns, results.extract, results.export),
     *(results.evaluate, results.compare, results.simulate),
 ):

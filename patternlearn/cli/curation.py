@@ -28,20 +28,23 @@ def learn(
     Example: patternlearn learn drugs --rounds 5
     """
     opened = patternlearn.Project(project)
-    terms, patterns = len(opened.terms()), len(opened.patterns())
+    terms, patterns = len(opened.terms()), _patterns_of(opened)
     with progress_bars() as progress:
         done = opened.learn(rounds, terms_per_round=terms_per_round, measure=measure, progress=progress)
-    note(
-        f"Rounds: {done}. New terms: {len(opened.terms()) - terms}. New patterns: {len(opened.patterns()) - patterns}."
-    )
+    new_terms, new_patterns = len(opened.terms()) - terms, max(_patterns_of(opened) - patterns, 0)
+    note(f"Rounds: {done}. New terms: {new_terms}. New patterns: {new_patterns}.")
     note(*opened.obstacles())
+
+
+def _patterns_of(project: "patternlearn.Project") -> int:
+    return len(project.patterns()) + sum(len(relation.own_patterns) for relation in project.relations)
 
 
 def induce(
     project: Folder,
     review: Annotated[bool, typer.Option("--review", help="Accept nothing; leave it to `queue`.")] = False,
 ) -> None:
-    """Learn patterns from annotated spans, by alignment.
+    """Learn patterns from annotated spans and links, by alignment.
 
     Example: patternlearn induce news
     """
@@ -50,6 +53,8 @@ def induce(
         step = opened.induce(accept=not review, progress=progress)
     accepted = sum(rule.round == step.round for rule in opened.patterns())
     note(f"Patterns accepted: {accepted}. Left for review: {step.size - accepted}.")
+    if (of_links := opened.steps[-1]) != step:
+        note(f"Patterns of relations{', left for review' * review}: {of_links.size}.")
     if left_out := next(e for e in reversed(opened.history) if e.kind == "induction").data["left_out"]:
         note(f"Annotated spans left out, because they end inside a word or overlap a longer one: {left_out}.")
 
@@ -58,8 +63,9 @@ def queue(
     project: Folder,
     limit: Annotated[int, typer.Option(min=1, metavar="N")] = 20,
     kind: Annotated[
-        list[str] | None, typer.Option("--kind", metavar="KIND", help="Only pattern, term or sentence.")
+        list[str] | None, typer.Option("--kind", metavar="KIND", help="Only pattern, term, sentence or link.")
     ] = None,
+    relation: Annotated[str | None, typer.Option(metavar="NAME", help="Only this relation's cards.")] = None,
 ) -> None:
     """Print the items most worth a decision now, as JSONL.
 
@@ -69,7 +75,7 @@ def queue(
 
     opened = patternlearn.Project(project)
     with progress_bars() as progress:
-        items = opened.queue(limit, kinds=kind, progress=progress)
+        items = opened.queue(limit, kinds=kind, relation=relation, progress=progress)
     for item in items:
         evidence = {name: value for name, value in item.evidence.items() if name in ("wording", "adds")}
         if finders := item.evidence.get("patterns"):
@@ -78,6 +84,10 @@ def queue(
             spans = [{name: getattr(span, name) for name in _SPAN_FIELDS} for span in item.spans]
             evidence |= {"doc": item.evidence["doc"], "start": item.place[1], "end": item.place[2], "spans": spans}
             evidence["random"] = item.evidence["is_check"]
+        elif item.kind == "link":
+            evidence |= {"doc": item.evidence["doc"], "ends": item.link.ends}
+        elif item.kind == "link-pattern":
+            evidence |= {"kind": "pattern", "relation": item.label}
         sys.stdout.write(json_line({name: getattr(item, name) for name in _ITEM_FIELDS} | evidence))
     if not items:
         note(*opened.obstacles())
@@ -121,7 +131,7 @@ def retirements(project: Folder) -> None:
 
 
 def matches(project: Folder, item: Annotated[str, typer.Argument(metavar="ID", help="From `queue`.")]) -> None:
-    """Print every span that accepting an item would label, as JSONL.
+    """Print every span that accepting an item would label, or every link, as JSONL.
 
     Example: patternlearn matches drugs p-3f6c0a1b2d4e
     """

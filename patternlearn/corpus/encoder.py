@@ -17,7 +17,7 @@ from patternlearn.corpus.encoder_files import NO_ENCODER, EncoderFiles, locate_e
 from patternlearn.errors import InputError
 from patternlearn.progress import Progress, silent
 
-_MAX_PIECES = 32
+_MAX_PIECES = 64
 _TEXTS_A_TASK = 250
 _MOST_PASSING = 100_000
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from patternlearn.export.tables import json_line, to_csv, unclashed
-from patternlearn.patterns.rules import Rules, Term
+from patternlearn.patterns.relations import AcceptedLinkPattern
+from patternlearn.patterns.rules import AcceptedPattern, Rules, Term
 
 _TERM_COLUMNS = ("label", "term", "round", "score", "source")
 Table = tuple[list[str], list[Sequence[object]]]
@@ -14,10 +15,10 @@ def terms_csv(rules: Rules) -> str:
 
 
 def patterns_csv(rules: Rules) -> str:
-    rows = (
-        (known.label, str(known.pattern), known.round, round(known.score, 4), known.source)
-        for known in rules.patterns.values()
-    )
+    """A relation's patterns have its name as their label. The built-in ones are left out."""
+    accepted: list[AcceptedPattern | AcceptedLinkPattern] = list(rules.patterns.values())
+    accepted += [known for relation in rules.relations.values() for known in relation.own_patterns.values()]
+    rows = ((known.label, str(known.pattern), known.round, round(known.score, 4), known.source) for known in accepted)
     return to_csv(["label", "pattern", "round", "score", "source"], rows)
 
 

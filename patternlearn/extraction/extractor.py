@@ -1,7 +1,7 @@
 """Rules to spans: terms, then patterns and priors, then the span model, then echoes through the document."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -18,11 +18,15 @@ from patternlearn.extraction.batches import Batch
 from patternlearn.extraction.chaining import patterns_in_force, run_rules
 from patternlearn.extraction.claims import Claims, who_wins
 from patternlearn.extraction.found import Link, Span, links_by_document, spans_by_document
-from patternlearn.extraction.linking import LinkClaims, pattern_claims, with_answers, without_excluded
+from patternlearn.extraction.link_weights import link_models
+from patternlearn.extraction.linking import LinkClaims, pattern_claims, weighed, with_answers, without_excluded
 from patternlearn.extraction.matching import Matching
 from patternlearn.extraction.weighing import Weighing
 from patternlearn.language.roles import NEGATED
 from patternlearn.models.learned import Learned
+from patternlearn.models.link_cues import DescribedLinks
+from patternlearn.models.link_model import LinkModel
+from patternlearn.models.link_zones import Symbols
 from patternlearn.models.span_model import word_vectors
 from patternlearn.models.spreading import echoes
 from patternlearn.patterns.labelling import label_terms
@@ -47,6 +51,8 @@ class Extractor:
     fuzzy: bool
     common_words: int
     pipeline: str
+    link_models: Mapping[str, LinkModel] = field(default_factory=dict)
+    """By the key of their relation."""
     takes_given_spans: bool = False
     """Whether the documents' own spans count as found."""
 
@@ -57,7 +63,8 @@ class Extractor:
         learned = refined(snapshot) if uses_weights else snapshot.load_learned().without_weights
         relations = {key: each for key, each in snapshot.rules.relations.items() if with_links or key == NEGATED}
         rules = replace(snapshot.rules, relations=relations)
-        return cls(rules, learned, settings, settings.fuzzy, settings.common_words, snapshot.text.pipeline)
+        models = link_models(snapshot) if with_links and not rules_only else {}
+        return cls(rules, learned, settings, settings.fuzzy, settings.common_words, snapshot.text.pipeline, models)
 
     def find(self, batch: Batch, embeddings: EmbeddingsOf = Embeddings) -> list[tuple[list[Span], list[Link]]]:
         """Each document's spans and links. They depend on it alone, so text can come in any batches."""
@@ -71,7 +78,7 @@ class Extractor:
         else:
             winners = self._winners(batch, matcher, index, embeddings)
         linkable = Linkable(matcher, winners.spans, winners.label, rules.labels)
-        links = self._links(batch, LinkMatcher(linkable))
+        links = self._links(batch, linkable, embeddings)
         is_negated = np.isin(np.arange(len(winners)), links[NEGATED].first if NEGATED in links else [])
         by_name = {rules.relations[key].name: claims for key, claims in links.items()}
         spans = spans_by_document(matcher.layers, winners, is_negated, rules, index)
@@ -89,16 +96,19 @@ class Extractor:
         claims = self.claims(matcher, index, embeddings, batch.ends_of_links(self.rules.labels))
         return who_wins(batch.with_places(claims, self.rules.labels), self.settings.min_confidence)
 
-    def _links(self, batch: Batch, matcher: LinkMatcher) -> dict[str, LinkClaims]:
+    def _links(self, batch: Batch, linkable: Linkable, embeddings: EmbeddingsOf) -> dict[str, LinkClaims]:
         """By the key of each relation."""
-        threshold, relations, found = self.settings.min_confidence, list(self.rules.relations.values()), {}
-        for relation in relations:
-            patterns = (
-                known for known in relation.patterns.values() if not known.is_guess or known.precision >= threshold
-            )
-            claims = pattern_claims(matcher, relation, patterns)
-            found[relation.key] = with_answers(matcher, claims, batch.answers_of(relation.key))
-        return without_excluded(relations, found)
+        matcher, threshold, found = LinkMatcher(linkable), self.settings.min_link_confidence, {}
+        symbols = Symbols(linkable) if self.link_models else None
+        for key, relation in self.rules.relations.items():
+            claims = pattern_claims(matcher, relation, relation.patterns_in_force(threshold))
+            if symbols and (model := self.link_models.get(key)) and threshold < 1:
+                candidates = DescribedLinks(
+                    symbols, linkable.candidates(relation.signatures), embeddings(model.encoder)
+                )
+                claims = weighed(claims, candidates, model, threshold)
+            found[key] = with_answers(matcher, claims, batch.answers_of(key))
+        return without_excluded(list(self.rules.relations.values()), found)
 
     def claims(self, matcher: Matcher, index: TermIndex, embeddings: EmbeddingsOf, *vouched: Claims) -> Claims:
         """All that is claimed in the matcher's corpus, before `who_wins`. A refusal overrules the `vouched` spans."""

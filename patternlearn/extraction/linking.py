@@ -1,16 +1,19 @@
 """Relations to links, by "Who wins": a person's answer on the link, then their patterns, then guesses."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 
 from patternlearn import tuning
 from patternlearn.arrays import Bools, Floats, Ints, run_starts
 from patternlearn.corpus.marks import LinkPlace
 from patternlearn.extraction.claims import Standing
+from patternlearn.models.link_cues import LINK_FEATURES, LINK_MEANINGS, DescribedLinks
+from patternlearn.models.link_model import LinkModel
 from patternlearn.patterns.link_language import LinkPattern
 from patternlearn.patterns.link_matcher import LinkMatcher
 from patternlearn.patterns.linkable import Links
@@ -76,6 +79,20 @@ def pattern_claims(matcher: LinkMatcher, relation: Relation, patterns: Iterable[
         else:
             parts.append(LinkClaims.of(links, known.precision, link_rule(known), Standing.PATTERN))
     return LinkClaims.join(parts).best()
+
+
+def weighed(claims: LinkClaims, candidates: DescribedLinks, model: LinkModel, threshold: float) -> LinkClaims:
+    """A person's claims, and the weights' guesses in place of the patterns'. One names any pattern that agrees."""
+    links, parts = candidates.links, model.by_feature(candidates)
+    chance = expit(model.intercept + parts.sum(axis=1))
+    reasons = np.array([f"estimate: {LINK_MEANINGS[name]}" for name in LINK_FEATURES], object)
+    claim = claims.links.rows_of(links)
+    rule = np.where(claim >= 0, np.append(claims.rule, "")[claim], reasons[parts.argmax(axis=1)])
+    guesses = LinkClaims.of(links, chance.clip(max=tuning.SUREST_GUESS), rule)[chance >= threshold]
+    persons = claims[~claims.is_guess]
+    candidate = links.rows_of(persons.links)
+    confidence = np.where(candidate >= 0, np.append(chance, 0)[candidate], persons.confidence)
+    return LinkClaims.join([replace(persons, confidence=confidence), guesses]).best()
 
 
 def with_answers(matcher: LinkMatcher, claims: LinkClaims, answers: Mapping[LinkPlace, bool]) -> LinkClaims:

@@ -53,8 +53,11 @@ def extract_links(
     return _extracted(snapshot, _with_links(snapshot, rules_only, given_spans), documents, scheduler)
 
 
-def in_corpus(snapshot: Snapshot, positions: Sequence[int], *, rules_only: bool = False) -> Iterator[Result]:
-    return (found[:2] for found in _at(snapshot, Extractor.of(snapshot, rules_only=rules_only), positions))
+def in_corpus(
+    snapshot: Snapshot, positions: Sequence[int], *, rules_only: bool = False, given_spans: bool = False
+) -> Iterator[Result]:
+    extractor = replace(Extractor.of(snapshot, rules_only=rules_only), takes_given_spans=given_spans)
+    return (found[:2] for found in _at(snapshot, extractor, positions))
 
 
 def links_in_corpus(snapshot: Snapshot, positions: Sequence[int], *, given_spans: bool = False) -> Iterator[Extracted]:
@@ -105,6 +108,8 @@ def _batches(
 def item_spans(snapshot: Snapshot, item: Item) -> Spans:
     """Every span that an item labels or, if it is not accepted, would label if a person accepted it."""
     whole = snapshot.whole
+    if item.is_of_a_relation:
+        raise InputError("This item is of a relation, and has links in place of spans. Ask for `link_sentences`.")
     if item.kind == "sentence":
         return whole.corpus.locate([(item.place[0], span.start, span.end) for span in item.spans])[0]
     snapshot.rules.check_labels(filter(None, item.labels))

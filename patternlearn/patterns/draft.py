@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from patternlearn.language.stored_keys import current_key
-from patternlearn.patterns.items import Item
+from patternlearn.patterns.items import UNKNOWN_PRECISION, Item
 from patternlearn.patterns.language import Rename
 from patternlearn.patterns.parser import parse_pattern
 from patternlearn.patterns.relations import LinkOrigin
@@ -14,9 +14,6 @@ from patternlearn.patterns.sightings import Sightings
 Verdict = Literal["accept", "reject", "wrong-boundary"]
 Outcome = Verdict | Literal["withdraw"]
 """To withdraw a guess is to forget it: it may be proposed again."""
-
-UNKNOWN_PRECISION = 0.5
-"""Of a pattern that was accepted without being scored."""
 
 
 class Draft:

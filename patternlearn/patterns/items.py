@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple, TypedDict
+from typing import Literal, NamedTuple, TypedDict, get_args
 
 from patternlearn.corpus.columns import Corpus
 from patternlearn.corpus.documents import Ends
@@ -14,9 +14,17 @@ from patternlearn.patterns.link_language import relabelled_signature
 from patternlearn.patterns.parser import parse_link_pattern, parse_pattern
 
 ItemKind = Literal["pattern", "term", "sentence", "link-pattern", "link"]
+KINDS: tuple[ItemKind, ...] = get_args(ItemKind)
+"""In the order of a round."""
 LINK_KINDS: tuple[ItemKind, ...] = ("link-pattern", "link")
 """The label of such an item is the name of its relation."""
 Status = Literal["positive", "negative", "unlabelled"]
+STATUSES: tuple[Status, ...] = ("positive", "negative", "unlabelled")
+POSITIVE, NEGATIVE, UNLABELLED = range(3)
+
+
+UNKNOWN_PRECISION = 0.5
+"""Of a pattern that was accepted without being scored."""
 
 
 class Example(NamedTuple):
@@ -197,6 +205,10 @@ class Item:
         ]
         patterns = [(str(pattern), score) for pattern, score in finders if pattern]
         return replace(self, evidence=self.evidence | {"signature": list(signature), "patterns": patterns})
+
+
+def link_text_of(text: str, ends: Ends) -> str:
+    return " → ".join(" ".join(text[start:end].split()) for start, end in ends)
 
 
 def link_content(place: LinkPlace) -> str:

@@ -1,6 +1,8 @@
 """Matching a relation's pattern. The matcher walks its contexts, from the spans that could be its ends."""
 
 from collections.abc import Sequence
+from copy import copy
+from typing import Self
 
 import numpy as np
 
@@ -15,14 +17,21 @@ from patternlearn.patterns.occurrences import LEFT, RIGHT
 class LinkMatcher:
     def __init__(self, linkable: Linkable) -> None:
         self.linkable, self._matcher, self._spans = linkable, linkable.matcher, linkable.spans
+        self._is_read = np.ones(len(self._spans), bool)
         self._has_element: dict[Element, Bools] = {}
         self._fits_target: dict[Elements, Bools] = {}
+
+    def within(self, links: Links) -> Self:
+        """A matcher for just the sentences of these links."""
+        matcher = copy(self)
+        matcher._is_read = np.isin(self.linkable.sentence, self.linkable.sentence[links.first])
+        return matcher
 
     def match(self, pattern: LinkPattern) -> Links:
         """In order. Where an end stands in a list, the context may be that of the list, and each span gets a link."""
         skips = not pattern.strict
         is_possible = self._in_sentences_with([part for context in pattern.contexts for part in context])
-        fits = [self._fitting(target) & is_possible for target in pattern.targets]
+        fits = [self._fitting(target) & is_possible & self._is_read for target in pattern.targets]
         if len(fits) == 1:
             earlier = later = np.flatnonzero(fits[0])
         else:

@@ -16,6 +16,8 @@ from patternlearn.patterns.lists import with_list_as_context, written_out
 from patternlearn.patterns.occurrences import (
     LEFT,
     RIGHT,
+    Occurrences,
+    OtherTokens,
     SpanSet,
     TokenSet,
     fitting_forms,
@@ -44,8 +46,8 @@ class Matcher:
         self._matches: dict[Pattern, Spans] = {}
         self._matches_with_labels: dict[Pattern, Spans] = {}
         self.is_read: Bools | None = None
-        self._fixed: dict[Element, TokenSet | SpanSet] = {}
-        self._label_dependent: dict[Element, TokenSet | SpanSet] = {}
+        self._fixed: dict[Element, Occurrences] = {}
+        self._label_dependent: dict[Element, Occurrences] = {}
 
     def with_labels(self, labelled: Mapping[str, Spans]) -> Self:
         """A matcher for which each `<Label>` stands at these sorted spans. It shares all look-ups that name none."""
@@ -203,14 +205,14 @@ class Matcher:
             reached.append((rows[going], places[going] + direction))
         return np.concatenate([rows for rows, _ in reached]), np.concatenate([places for _, places in reached])
 
-    def occurrences(self, part: Element) -> TokenSet | SpanSet:
+    def occurrences(self, part: Element) -> Occurrences:
         """Of an element that takes room."""
         if (found := self._fixed.get(part) or self._label_dependent.get(part)) is None:
             names_a_label = any(kind == "label" for kind, _ in part.all_constraints())
             found = _remembered(self._label_dependent if names_a_label else self._fixed, part, self._find(part))
         return found
 
-    def _find(self, part: Element) -> TokenSet | SpanSet:
+    def _find(self, part: Element) -> Occurrences:
         corpus = self.corpus
         if part.repeat == RUN:
             return SpanSet(runs(fitting_forms(corpus, part.once)[corpus.form], corpus.breaks))
@@ -228,6 +230,9 @@ class Matcher:
             case Element([], _, [options], []):
                 anchors = ([inner.takes_room for inner in option].index(True) for option in options)
                 return SpanSet(Spans.concatenate(map(self._around, options, anchors)).distinct())
+            case Element([], _, [], exclusions) if exclusions:
+                excluded = Spans.concatenate(self.occurrences(each).spans() for each in exclusions)
+                return OtherTokens(~excluded.covers(len(corpus)))
         return SpanSet(self._meeting_all(part))
 
     def _meeting_all(self, part: Element) -> Spans:

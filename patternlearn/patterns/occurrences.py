@@ -46,6 +46,26 @@ class TokenSet:
         return rows, places[rows] + direction
 
 
+class OtherTokens:
+    """An element that is any token outside some spans. Its own spans would be as many as the corpus has tokens."""
+
+    def __init__(self, fits: Bools) -> None:
+        self._fits, self.size = fits, int(np.count_nonzero(fits))
+
+    def spans(self) -> Spans:
+        positions = np.flatnonzero(self._fits)
+        return Spans(positions, positions + 1)
+
+    def holds(self, spans: Spans) -> Bools:
+        return np.asarray(self._fits[spans.start] & (spans.end - spans.start == 1))
+
+    covers = holds
+
+    def step(self, places: Ints, direction: int) -> tuple[Ints, Ints]:
+        rows = np.flatnonzero(self._fits[places - (direction == LEFT)])
+        return rows, places[rows] + direction
+
+
 class SpanSet:
     """An element of any length."""
 
@@ -82,6 +102,9 @@ class SpanSet:
         )
         rows, found = join(places[likely], near)
         return likely[rows], far[found]
+
+
+Occurrences = TokenSet | OtherTokens | SpanSet
 
 
 def fitting_forms(corpus: Corpus, element: Element) -> Bools:

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
 from patternlearn.corpus.marks import LinkPlace
+from patternlearn.errors import InputError
 from patternlearn.language.roles import BUILT_IN_ROLES, role_patterns
-from patternlearn.patterns.items import Evidence, Item, link_content
+from patternlearn.patterns.items import UNKNOWN_PRECISION, Evidence, Item, link_content
 from patternlearn.patterns.language import Rename
 from patternlearn.patterns.link_language import ANY_LABEL, LinkPattern, Signature, relabelled_signature
 from patternlearn.patterns.parser import parse_link_pattern
@@ -99,18 +100,32 @@ class Relation:
         }
         return built_in | dict(self.own_patterns)
 
+    @property
+    def accepted(self) -> list[AcceptedLinkPattern | AnsweredLink]:
+        return [*self.patterns.values(), *(answer for answer in self.answers.values() if answer.is_right)]
+
+    def patterns_in_force(self, threshold: float) -> list[AcceptedLinkPattern]:
+        return [known for known in self.patterns.values() if not known.is_guess or known.precision >= threshold]
+
+    def check_ends(self, given: int) -> None:
+        if given != self.ends:
+            has = "is a role, with the one end [X]" if self.ends == 1 else "has two ends, [X] and [Y]"
+            raise InputError(f"{self.name} {has}, and this has {given}. Correct it, or name another relation.")
+
+    def can_meet(self, other: "Relation") -> bool:
+        """Whether both can join the same spans, in either order."""
+        return self.ends == other.ends and any(
+            _agree(own, theirs) or _agree(own, theirs[::-1]) for own in self.signatures for theirs in other.signatures
+        )
+
     def is_called(self, name: str) -> bool:
-        return name.casefold() in (self.name.casefold(), self.gold_name.casefold() or None)
+        """In a file, which may write a space as an underscore."""
+        return _plain(name) in map(_plain, filter(None, [self.name, self.gold_name]))
 
     def signatures_of(self, pattern: LinkPattern) -> tuple[Signature, ...]:
         """A target that names no label stands for those of the relation."""
-        return self.signatures if ANY_LABEL in pattern.signature and self._covers(pattern) else (pattern.signature,)
-
-    def _covers(self, pattern: LinkPattern) -> bool:
-        return any(
-            all(ANY_LABEL in (own, named) or own == named for own, named in zip(known, pattern.signature, strict=True))
-            for known in self.signatures
-        )
+        agreeing = tuple(known for known in self.signatures if _agree(known, pattern.signature))
+        return agreeing if agreeing and ANY_LABEL in pattern.signature else (pattern.signature,)
 
     def known(self, item: Item) -> AcceptedLinkPattern | AnsweredLink | None:
         """The item, if it is accepted."""
@@ -143,7 +158,7 @@ class Relation:
         if outcome != "accept":
             rejected = self.rejected_patterns.union([] if outcome == "withdraw" else [pattern])
             return replace(self, own_patterns=others, rejected_patterns=rejected)
-        about = known.round if known else round, item.score, source, item.evidence.get("precision", 1.0)
+        about = known.round if known else round, item.score, source, item.evidence.get("precision", UNKNOWN_PRECISION)
         patterns = {**self.own_patterns, pattern: AcceptedLinkPattern(self.key, self.name, pattern, *about)}
         accepted = replace(self, own_patterns=patterns, rejected_patterns=self.rejected_patterns - {pattern})
         return accepted.with_signatures(self.signatures_of(pattern))
@@ -178,6 +193,14 @@ class Relation:
         rejected = frozenset(filter(None, (pattern.relabelled(rename) for pattern in self.rejected_patterns)))
         changed = replace(self, signatures=tuple(signatures), answers=answers, own_patterns=patterns)
         return replace(changed, rejected_patterns=rejected.difference(patterns)) if signatures else None
+
+
+def _plain(name: str) -> str:
+    return name.casefold().replace("_", " ")
+
+
+def _agree(one: Signature, other: Signature) -> bool:
+    return all(ANY_LABEL in labels or labels[0] == labels[1] for labels in zip(one, other, strict=True))
 
 
 def built_in_roles(language: str) -> dict[str, Relation]:

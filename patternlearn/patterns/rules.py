@@ -167,6 +167,11 @@ class Rules:
         if unknown := [label for label in labels if label not in self.labels]:
             raise InputError(f"There is no label {unknown[0]!r}. The labels are: {', '.join(self.labels)}.")
 
+    @property
+    def own_relations(self) -> list[Relation]:
+        """Without the built-in roles."""
+        return [relation for relation in self.relations.values() if not relation.is_built_in]
+
     def relation(self, name: str) -> Relation:
         for relation in self.relations.values():
             if relation.name.casefold() == " ".join(name.split()).casefold():

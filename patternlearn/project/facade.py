@@ -11,8 +11,11 @@ from patternlearn.corpus.marks import Use
 from patternlearn.export import lexicon
 from patternlearn.extraction import spans
 from patternlearn.extraction.found import Extracted, Span
+from patternlearn.extraction.link_text import has_only_given_spans
 from patternlearn.patterns.decisions import Decision
-from patternlearn.patterns.items import Example, Item
+from patternlearn.patterns.items import Example, Item, LinkExample
+from patternlearn.patterns.link_seeds import LinkSeed
+from patternlearn.patterns.relations import Relation
 from patternlearn.patterns.rules import AcceptedPattern, Known, Term
 from patternlearn.progress import Progress, silent
 from patternlearn.project.actions import (
@@ -23,6 +26,7 @@ from patternlearn.project.actions import (
     indexing,
     inducing,
     refitting,
+    relating,
     seeding,
     teaching,
 )
@@ -31,6 +35,7 @@ from patternlearn.project.actions import labels as label_actions
 from patternlearn.project.actions import rounds as round_actions
 from patternlearn.project.actions import steps as step_actions
 from patternlearn.project.actions.documents import Addition
+from patternlearn.project.actions.steps import Wanted
 from patternlearn.project.log.events import Event
 from patternlearn.project.log.state import Step
 from patternlearn.project.queries import exporting
@@ -44,7 +49,7 @@ from patternlearn.project.workspace import Workspace
 from patternlearn.readers.files import Source
 from patternlearn.settings.presets import Settings
 from patternlearn.snapshot import Snapshot
-from patternlearn.studies import assessment, trials
+from patternlearn.studies import assessment, link_trials, trials
 from patternlearn.studies.fixes import Fix, fixes
 from patternlearn.studies.metrics import Score
 from patternlearn.studies.mistakes import Mistake
@@ -60,7 +65,7 @@ if TYPE_CHECKING:
 
 Folder = str | PathLike[str]
 Kinds = str | Iterable[str] | None
-"""Of card: pattern, term or sentence, or several of them. None stands for all."""
+"""Of card: pattern, term, sentence or link, or several of them. None stands for all."""
 
 
 class Project:
@@ -221,21 +226,51 @@ class Project:
         """Remove a label with its terms and patterns, the patterns that name it, and any weights that know it."""
         label_actions.delete(self._space, label)
 
+    # Relations
+
+    @property
+    def relations(self) -> list[Relation]:
+        """The built-in roles, and then your own."""
+        return list(self._space.state().rules.relations.values())
+
+    def relate(self, examples: Iterable[LinkSeed], *, action: str | None = None, progress: Progress = silent) -> None:
+        """Add examples of relations, all or none. A new relation is made as needed."""
+        relating.relate(self._space, examples, progress, action)
+
+    def rename_relation(self, relation: str, name: str) -> None:
+        relating.rename(self._space, relation, name)
+
+    def delete_relation(self, relation: str) -> None:
+        """With its patterns, and all answers on its links."""
+        relating.delete(self._space, relation)
+
+    def exclude(self, relation: str, other: str, holds: bool = True) -> None:
+        """Say that two relations never join the same spans or, with False, that they may."""
+        relating.exclude(self._space, relation, other, holds)
+
     # Rounds
 
-    def queue(self, limit: int | None = None, *, kinds: Kinds = None, progress: Progress = silent) -> list[Item]:
+    def queue(
+        self, limit: int | None = None, *, kinds: Kinds = None, relation: str | None = None, progress: Progress = silent
+    ) -> list[Item]:
         """The undecided items of the present step, best first in each label. Takes the next step if there are none."""
-        return step_actions.queue(self._space, step_actions.checked_kinds(kinds), progress)[:limit]
+        return step_actions.queue(self._space, Wanted.of(kinds, relation), progress)[:limit]
 
     def advance(
-        self, *, kinds: Kinds = None, after: int | None = None, action: str | None = None, refit: bool = True
+        self,
+        *,
+        kinds: Kinds = None,
+        relation: str | None = None,
+        after: int | None = None,
+        action: str | None = None,
+        refit: bool = True,
     ) -> None:
         """Take the next step; what was left undecided may be proposed again.
 
         With `after`, a step's number, it does so only if that is still the last step (0: if there is none).
         Without `refit` it does not wait for new first weights, which another thread can then learn.
         """
-        step_actions.advance(self._space, step_actions.checked_kinds(kinds), after, action, refits=refit)
+        step_actions.advance(self._space, Wanted.of(kinds, relation), after, action, refits=refit)
 
     def refit(self, progress: Progress = silent) -> bool:
         """Learn the first weights again if the answers, the labels or the text have changed enough, and say if so."""
@@ -292,6 +327,16 @@ class Project:
         """Any pattern as an item, scored against today's lexicon and with its evidence."""
         return trials.pattern_item(self.snapshot(), label, text)
 
+    def link(self, relation: str, document: int, ends: Sequence[Sequence[int]]) -> Item:
+        """Any link as an item: the one between these spans of the document at this position."""
+        snapshot = self.snapshot()
+        return link_trials.link_item(snapshot, snapshot.rules.relation(relation), document, ends)
+
+    def link_pattern(self, relation: str, text: str) -> Item:
+        """Any pattern of a relation as an item, with its evidence."""
+        snapshot = self.snapshot()
+        return link_trials.link_pattern_item(snapshot, snapshot.rules.relation(relation), text)
+
     def item(self, item_id: str | Item) -> Item:
         """The item that has an id, with its evidence as it was last shown."""
         return self._with_item(item_id)[1]
@@ -300,13 +345,18 @@ class Project:
         """The best undecided terms for each label, beyond what a round shows."""
         return trials.suggestions(self.snapshot(), each)
 
-    def matches(self, item_id: str | Item) -> list[trials.Match]:
-        """Every span that accepting the item would label."""
-        return trials.matches(*self._with_item(item_id))
+    def matches(self, item_id: str | Item) -> list[trials.Match] | list[link_trials.LinkMatch]:
+        """Every span that accepting the item would label, or every link that it would make."""
+        snapshot, item = self._with_item(item_id)
+        return link_trials.link_matches(snapshot, item) if item.is_of_a_relation else trials.matches(snapshot, item)
 
     def sentences(self, item: str | Item, limit: int = 30) -> list[Example]:
         """A spread of those spans."""
         return trials.sentences(*self._with_item(item), limit)
+
+    def link_sentences(self, item: str | Item, limit: int = 30) -> list[LinkExample]:
+        """A spread of those links."""
+        return link_trials.link_sentences(*self._with_item(item), limit)
 
     def _with_item(self, wanted: str | Item) -> tuple[Snapshot, Item]:
         with self._space.reading() as (state, store):
@@ -455,6 +505,11 @@ class Project:
     def spans(self, documents: Sequence[int]) -> list[list[Span]]:
         """The spans of the documents at these positions."""
         return [found for _, found in spans.in_corpus(self.snapshot(), documents)]
+
+    def links(self, documents: Sequence[int]) -> list[Extracted]:
+        """The same with their links. Where links join the file's own spans, the spans are those."""
+        snapshot = self.snapshot()
+        return list(spans.links_in_corpus(snapshot, documents, given_spans=has_only_given_spans(snapshot)))
 
     def findings(self, progress: Progress = silent) -> "Findings":
         """The spans of the whole corpus, ready to be counted."""

@@ -8,6 +8,8 @@ from patternlearn.settings.options import Options
 class ExtractionSettings(Options):
     min_confidence: float = Field(default=0.3, ge=0.05, le=1)
     """The confidence that a span needs, unless it comes from a rule that a person accepted. 1 keeps those alone."""
+    min_link_confidence: float = Field(default=0.4, ge=0.05, le=1)
+    """The same for a link."""
     priors_add: bool = True
     """Whether a term that usually had a label in the annotated text gets it."""
     priors_remove: bool = True

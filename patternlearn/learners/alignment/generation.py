@@ -33,9 +33,10 @@ class Drafts:
 
 
 class Generator:
-    def __init__(self, annotations: Annotations, examples: Spans) -> None:
+    def __init__(self, annotations: Annotations, examples: Spans, *other_ends: Spans) -> None:
         self.annotations = annotations
-        self._contexts, self._targets = annotations.context_grids(examples), annotations.target_grids(examples)
+        self._contexts = annotations.context_grids(examples, *other_ends)
+        self._targets = annotations.target_grids(examples)
         self._sizes = examples.end - examples.start
         self._numbers = {Element(): ANY, Element(repeat=OPTIONAL): GAP}
         self._of_hash: dict[int, int] = {}
@@ -64,6 +65,17 @@ class Generator:
         """Each pair's left and right context."""
         steps = self._steps(self._contexts, self.annotations.scores, xs, ys)
         return _beside(*steps, self._target, 1, len(xs)), _beside(*steps, self._target, -1, len(xs))
+
+    def around_ends(self, xs: Ints, ys: Ints) -> list[list[list[Element]]]:
+        """For each pair of links, what they share before, between and after the targets that align."""
+        pairs, numbers = self._steps(self._contexts, self.annotations.scores, xs, ys)
+        elements, found = self.elements, [[list[Element]()] for _ in xs]
+        for pair, number in zip(pairs[::-1].tolist(), numbers[::-1].tolist(), strict=True):
+            if number == self._target:
+                found[pair].append([])
+            else:
+                found[pair][-1].append(elements[number])
+        return found
 
     def targets(self, xs: Ints, ys: Ints) -> tuple[Ints, Ints]:
         """Two ways to describe each pair's targets; either may be empty."""

@@ -71,12 +71,16 @@ class Annotations:
         scores.weight[[START, END]] = self.settings.target_score
         return scores
 
-    def context_grids(self, targets: Spans) -> Grids:
-        """Each target's sentence, between two edge columns, with the target as one element that hides all others."""
-        around = self.corpus.sentences_around(targets)
+    def context_grids(self, *ends: Spans) -> Grids:
+        """Each target's sentence, between two edge columns, with the target as one element that hides all others.
+
+        A link has a target at each of its ends.
+        """
+        around = self.corpus.sentences_around(ends[0])
         grid, rows = self._inside(around)
-        clear = (self.spans.end[rows] <= targets.start[grid]) | (self.spans.start[rows] >= targets.end[grid])
-        extra = [(TARGET, targets.end - around.start + 1, targets.end - targets.start)]
+        start, end = self.spans.start[rows], self.spans.end[rows]
+        clear = np.logical_and.reduce([(end <= targets.start[grid]) | (start >= targets.end[grid]) for targets in ends])
+        extra = [(TARGET, targets.end - around.start + 1, targets.end - targets.start) for targets in ends]
         return self._grids(around, grid[clear], rows[clear], extra, edges="edges" not in self.settings.without_layers)
 
     def sentence_grids(self, spans: Spans) -> Grids:

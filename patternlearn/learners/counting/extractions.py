@@ -8,12 +8,9 @@ import numpy as np
 
 from patternlearn.arrays import Bools, Floats, Ints, distinct, run_starts
 from patternlearn.models.measures import Counts
-from patternlearn.patterns.items import Status
+from patternlearn.patterns.items import NEGATIVE, POSITIVE, UNLABELLED
 from patternlearn.patterns.labelling import Labelling
 from patternlearn.patterns.slots import Slots
-
-POSITIVE, NEGATIVE, UNLABELLED = range(3)
-STATUSES: tuple[Status, ...] = ("positive", "negative", "unlabelled")
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,9 +7,9 @@ import numpy as np
 
 from patternlearn.arrays import Bools, Floats, Ints
 from patternlearn.errors import InputError
-from patternlearn.learners.counting.extractions import NEGATIVE, POSITIVE, STATUSES, UNLABELLED, Extractions
+from patternlearn.learners.counting.extractions import Extractions
 from patternlearn.models.measures import Counts, Measure
-from patternlearn.patterns.items import Evidence, UnlabelledTerm, examples
+from patternlearn.patterns.items import NEGATIVE, POSITIVE, STATUSES, UNLABELLED, Evidence, UnlabelledTerm, examples
 from patternlearn.patterns.slots import Slots
 
 TERMS_KEPT = 200

@@ -7,7 +7,8 @@ import numpy as np
 
 from patternlearn.arrays import Ints, ints
 from patternlearn.learners.counting.contexts import ContextIndex
-from patternlearn.learners.counting.extractions import UNLABELLED, Extractions
+from patternlearn.learners.counting.extractions import Extractions
+from patternlearn.patterns.items import UNLABELLED
 from patternlearn.patterns.language import Pattern
 from patternlearn.patterns.matcher import Matcher
 from patternlearn.patterns.slots import Slots

@@ -6,11 +6,11 @@ import numpy as np
 
 from patternlearn.arrays import Bools, Floats, Ints, ints
 from patternlearn.language.words import common_words
-from patternlearn.learners.counting.extractions import UNLABELLED, Extractions
+from patternlearn.learners.counting.extractions import Extractions
 from patternlearn.learners.counting.scoring import TermScores
 from patternlearn.learners.counting.tallies import accepted_extractions, finders, pattern_slots
 from patternlearn.learners.paper.facts import FactFinder
-from patternlearn.patterns.items import Evidence, Item, Proposal, examples
+from patternlearn.patterns.items import UNLABELLED, Evidence, Item, Proposal, examples
 from patternlearn.patterns.slots import Slots
 from patternlearn.snapshot import Snapshot
 

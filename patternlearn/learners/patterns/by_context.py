@@ -9,13 +9,13 @@ import numpy as np
 
 from patternlearn.arrays import Floats
 from patternlearn.learners.counting.contexts import CandidatePatterns, ContextIndex
-from patternlearn.learners.counting.extractions import POSITIVE, UNLABELLED, Extractions
+from patternlearn.learners.counting.extractions import Extractions
 from patternlearn.learners.counting.scoring import ScoredPatterns
 from patternlearn.learners.counting.tallies import context_index, extracted
 from patternlearn.learners.default.estimate import term_estimate
 from patternlearn.learners.patterns.cards import card
 from patternlearn.learners.patterns.scores import ranked_rows, score_extractions, uses_estimate
-from patternlearn.patterns.items import Evidence, Item, Proposal
+from patternlearn.patterns.items import POSITIVE, UNLABELLED, Evidence, Item, Proposal
 from patternlearn.patterns.language import Pattern
 from patternlearn.snapshot import Snapshot
 

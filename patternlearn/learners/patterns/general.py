@@ -12,7 +12,6 @@ from patternlearn import tuning
 from patternlearn.arrays import Floats, Ints
 from patternlearn.corpus.spans import Spans
 from patternlearn.extraction.chaining import rule_spans
-from patternlearn.learners.counting.extractions import POSITIVE
 from patternlearn.learners.counting.scoring import ScoredPatterns
 from patternlearn.learners.default.asking import open_terms
 from patternlearn.learners.default.effort import answered
@@ -22,7 +21,7 @@ from patternlearn.learners.patterns.by_context import aligned_contexts, why_too_
 from patternlearn.learners.patterns.cards import pattern_cards
 from patternlearn.learners.patterns.from_sentences import aligned_answers
 from patternlearn.learners.patterns.scores import score_extractions, tally_matches
-from patternlearn.patterns.items import Item, Proposal
+from patternlearn.patterns.items import POSITIVE, Item, Proposal
 from patternlearn.patterns.language import Pattern, element
 from patternlearn.patterns.rules import Rules
 from patternlearn.snapshot import Snapshot

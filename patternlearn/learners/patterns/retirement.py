@@ -7,10 +7,10 @@ from typing import NamedTuple
 from patternlearn import tuning
 from patternlearn.corpus.spans import Spans
 from patternlearn.extraction.chaining import RuleSpans, rule_spans
-from patternlearn.learners.counting.extractions import NEGATIVE, POSITIVE, Extractions
+from patternlearn.learners.counting.extractions import Extractions
 from patternlearn.learners.default.prospects import is_of_one_passage
 from patternlearn.learners.patterns.scores import tally_matches
-from patternlearn.patterns.items import Item
+from patternlearn.patterns.items import NEGATIVE, POSITIVE, Item
 from patternlearn.patterns.rules import AcceptedPattern
 from patternlearn.snapshot import Snapshot
 

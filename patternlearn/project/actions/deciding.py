@@ -13,7 +13,7 @@ from patternlearn.language.tokenizer import term_key
 from patternlearn.patterns.decisions import Decision
 from patternlearn.patterns.draft import Verdict
 from patternlearn.patterns.items import Item
-from patternlearn.patterns.parser import parse_pattern
+from patternlearn.patterns.parser import parse_link_pattern, parse_pattern
 from patternlearn.patterns.rules import Rules
 from patternlearn.patterns.vocabulary import Vocabulary, vocabulary_of
 from patternlearn.project.actions.sentences import sentence_answer
@@ -36,6 +36,8 @@ def decide(space: Workspace, decisions: Iterable[Decision], action: str | None) 
                 step, item = find_item(writer.state, writer.store, decision.id)
                 if item.kind == "sentence":
                     sentences.append(sentence_answer(writer, decision, item, step, space.language)._asdict())
+                elif item.is_of_a_relation:
+                    rulings.append(_relations_ruling(writer, decision, item, step, space.pipeline))
                 else:
                     rulings.append(_ruling(writer, decision, item, step, space.pipeline))
             except InputError as error:
@@ -78,7 +80,9 @@ def _record(writer: Writer, rulings: list[Ruling]) -> None:
     last = {ruling.item.identity: ruling for ruling in rulings}
     rulings = [ruling for ruling in rulings if not ruling.correction or last[ruling.item.identity] is ruling]
     earlier = [made for identity, made in writer.state.corrections.items() if identity in last]
-    unshown = [ruling.item for ruling in rulings if ruling.step is None and ruling.item.evidence.get("examples")]
+    unshown = [
+        ruling.item for ruling in rulings if ruling.step is None and ruling.item.evidence.keys() & {"examples", "links"}
+    ]
     if rulings:
         replaces = [(made.event.number, made.shown_id) for made in earlier]
         writer.record(Decided.of("person", rulings, replaces), items=unshown)
@@ -105,6 +109,23 @@ def _ruling(writer: Writer, decision: Decision, item: Item, step: int | None, pi
     return Ruling(_with_spellings(item, rules, language), "accept", step, meant, seen_in)
 
 
+def _relations_ruling(writer: Writer, decision: Decision, item: Item, step: int | None, pipeline: str) -> Ruling:
+    """A `label` names another relation, and a `text` corrects a pattern."""
+    rules, is_link = writer.state.rules, item.kind == "link"
+    if decision.verdict not in ("accept", "reject") or decision.spans is not None or (is_link and decision.text):
+        raise InputError("A relation's cards take the verdict accept or reject, and only a pattern a corrected `text`.")
+    relation = rules.relation(decision.label or item.label)
+    content = item.content if decision.text is None else str(parse_link_pattern(decision.text))
+    meant = corrected(item, relation.name, content, item.text if is_link else content, relation.key)
+    relation.check_ends(len(meant.link.ends if is_link else parse_link_pattern(content).targets))
+    if not is_link and decision.verdict == "accept" and not rules.known(meant):
+        vocabulary(writer, pipeline).parse_link_pattern(content)
+    seen_in = decision.seen_in and text_name(decision.seen_in)
+    if meant.identity == item.identity or decision.verdict == "reject":
+        return Ruling(meant, decision.verdict, step, seen_in=seen_in)
+    return Ruling(item, "accept", step, meant, seen_in)
+
+
 def _as_meant(decision: Decision, item: Item, language: str) -> Item:
     label = item.label if decision.label is None else decision.label
     if decision.text is None:
@@ -119,7 +140,7 @@ def _as_meant(decision: Decision, item: Item, language: str) -> Item:
 
 def _with_spellings(item: Item, rules: Rules, language: str) -> Item:
     """A term with the spellings that go with it in the lexicon, and with its inflections that were only guessed."""
-    if item.kind == "pattern":
+    if item.kind != "term":
         return item
     inflected = (rules.terms.get(key) for key in inflections(item.key, language))
     others = [term for term in inflected if term and term.is_guess and term.label == item.label]

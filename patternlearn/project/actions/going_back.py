@@ -24,6 +24,9 @@ _KEPT_BY_A_RETURN = [
         changes.Removed,
         changes.PlaceMarked,
         changes.Completed,
+        changes.Related,
+        changes.RelationRenamed,
+        changes.Excluded,
     )
 ]
 """What a person gave the project, as against what came of its rounds."""

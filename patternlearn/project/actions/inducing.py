@@ -7,11 +7,13 @@ from patternlearn.errors import InputError
 from patternlearn.patterns.items import Item, Proposal
 from patternlearn.patterns.rules import Rules
 from patternlearn.progress import Progress
-from patternlearn.project.actions.rounds import record_guesses, record_step
+from patternlearn.project.actions.link_learning import LinkInduction, induce_links
+from patternlearn.project.actions.recording import record_guesses, record_step
 from patternlearn.project.log.changes import Configured, Induced
 from patternlearn.project.log.state import Step
 from patternlearn.project.queries.items import step_items
 from patternlearn.project.workspace import Workspace
+from patternlearn.snapshot import Snapshot
 
 
 class ThresholdChange(NamedTuple):
@@ -26,7 +28,10 @@ class ThresholdChange(NamedTuple):
 def induce(space: Workspace, accept: bool, progress: Progress) -> Step:
     from patternlearn.learners.alignment import induction
 
-    with space.computed(lambda _, snapshot: induction.induce(snapshot, progress)) as (found, writer):
+    def spans_and_links(_: object, snapshot: Snapshot) -> tuple[induction.Induction, LinkInduction]:
+        return induction.induce(snapshot, progress), induce_links(snapshot, progress)
+
+    with space.computed(spans_and_links) as ((found, of_links), writer):
         gold, settings = found.gold, writer.state.settings
         stored = writer.store.put_arrays(found.learned.to_arrays())
         writer.record(Induced(stored, gold.labels, len(gold.spans), gold.left_out, found.curve))
@@ -34,7 +39,9 @@ def induce(space: Workspace, accept: bool, progress: Progress) -> Step:
         if accept:
             change = threshold_change(writer.state.rules, found.items, settings.min_precision)
             record_guesses(writer, step, change.accepted)
-        return writer.state.steps[-1]
+        aligned = writer.state.steps[-1]
+        of_links.record(writer, accept=accept)
+        return aligned
 
 
 def threshold_change(rules: Rules, items: Sequence[Item], threshold: float) -> ThresholdChange:

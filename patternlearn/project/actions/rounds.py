@@ -1,6 +1,6 @@
-"""Recording steps, and running rounds unattended."""
+"""Running rounds unattended."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from patternlearn import tuning
@@ -9,9 +9,10 @@ from patternlearn.models.learned import Learned
 from patternlearn.patterns.items import Item, Proposal
 from patternlearn.progress import Progress
 from patternlearn.project.actions.indexing import index
-from patternlearn.project.log.changes import Decided, Generalised, StepKind, StepTaken
+from patternlearn.project.actions.link_learning import learn_links
+from patternlearn.project.actions.recording import record_guesses, record_step
+from patternlearn.project.log.changes import Generalised, StepKind
 from patternlearn.project.log.log import new_action
-from patternlearn.project.log.rulings import Ruling
 from patternlearn.project.log.state import State
 from patternlearn.project.workspace import Workspace, Writer
 from patternlearn.settings.bootstrap import MOST_A_ROUND
@@ -19,7 +20,6 @@ from patternlearn.settings.presets import Settings
 from patternlearn.snapshot import Snapshot
 
 Steps = list[tuple[StepKind, Proposal]]
-_LATER_IN_A_ROUND = {"pattern": ("term", "sentence"), "term": ("sentence",)}
 
 
 def require_seeds(state: State) -> None:
@@ -29,41 +29,30 @@ def require_seeds(state: State) -> None:
         )
 
 
+def has_links_alone(state: State) -> bool:
+    return bool(state.rules.own_relations) and not state.rules.labelled_terms
+
+
 def thresholds_left(state: State, settings: Settings) -> Mapping[str, float]:
     """Those that the last round left, unless it had another measure."""
     return state.thresholds if state.steps and state.steps[-1].settings["measure"] == settings.measure else {}
 
 
-def record_step(
-    writer: Writer, kind: StepKind, proposal: Proposal, settings: Settings, *, is_unattended: bool = False
-) -> int:
-    """A round has each kind of step at most once. A round in which nothing was decided keeps its number."""
-    state = writer.state
-    is_spent = not state.steps or state.last_decided_round == state.round or state.steps[-1].kind == "aligned"
-    goes_on = kind == "weights" or (state.steps and kind in _LATER_IN_A_ROUND.get(state.steps[-1].kind, ()))
-    number = state.round + 1 if is_spent and not goes_on else state.round
-    about = len(proposal.items), proposal.thresholds, proposal.notes, settings.model_dump()
-    change = StepTaken(number, kind, *about, is_unattended, proposal.promise)
-    return writer.record(change, items=proposal.items)
-
-
-def record_guesses(writer: Writer, step: int | None, accepted: Sequence[Item], withdrawn: Sequence[Item] = ()) -> None:
-    rulings = [Ruling(item, "withdraw", step) for item in withdrawn] + [
-        Ruling(item, "accept", step) for item in accepted
-    ]
-    if rulings:
-        writer.record(Decided.of("auto", rulings))
-
-
 def learn(space: Workspace, rounds: int | None, overrides: Mapping[str, object], progress: Progress) -> int:
+    """Labels first, since links join their spans."""
+    state, action = space.state(), new_action()
+    settings = state.settings.changed(**{name: value for name, value in overrides.items() if value is not None})
+    require_seeds(state)
+    index(space, progress)
+    done = 0 if has_links_alone(state) else _learn_labels(space, rounds, settings, progress, action)
+    return max(done, int(learn_links(space, progress, action))) if state.rules.own_relations else done
+
+
+def _learn_labels(space: Workspace, rounds: int | None, settings: Settings, progress: Progress, action: str) -> int:
     """Each round is saved as it ends, so a cancelled run keeps its finished rounds."""
     from patternlearn.learners.rounds import Round, unattended_round
 
-    state, action, done = space.state(), new_action(), 0
-    given = {name: value for name, value in overrides.items() if value is not None}
-    settings = state.settings.changed(**given)
-    require_seeds(state)
-    index(space, progress)
+    done = 0
     limit = settings.max_rounds if rounds is None else rounds
     # Left to itself the default learner starts with care, and then takes larger rounds.
     growth = tuning.ROUND_GROWTH if rounds is None and settings.term_finder == "estimate" else 1

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, ClassVar, Literal
 
 from patternlearn.corpus.marks import Use
+from patternlearn.patterns.link_language import ANY_LABEL
 from patternlearn.patterns.rules import Origin
 from patternlearn.project.log.rulings import Ruling, SentenceAnswer
 
@@ -163,6 +164,51 @@ class PlaceMarked(Change):
     @property
     def label_names(self) -> list[str]:
         return [self.label] if self.label else []
+
+
+@dataclass(frozen=True)
+class Related(Change):
+    """Examples of a relation. The first ones make it."""
+
+    kind = "relation"
+    key: str
+    name: str
+    signatures: Sequence[Sequence[str]]
+    links: Sequence[tuple[int, Sequence[Sequence[int]], str, Sequence[str]]] = ()
+    """Each one's document, ends, text and signature."""
+    pairs: Sequence[Sequence[str]] = ()
+    labels: Sequence[str] = ()
+    """Those of the file's spans, if links join those."""
+
+    @property
+    def label_names(self) -> list[str]:
+        named = (label for signature in self.signatures for label in signature if label != ANY_LABEL)
+        return list(dict.fromkeys([*named, *self.labels]))
+
+
+@dataclass(frozen=True)
+class RelationRenamed(Change):
+    kind = "relation_name"
+    key: str
+    old_name: str
+    name: str | None
+    """None deletes it."""
+
+
+@dataclass(frozen=True)
+class Excluded(Change):
+    kind = "exclusion"
+    keys: Sequence[str]
+    names: Sequence[str]
+    """Of two relations."""
+    holds: bool
+
+
+@dataclass(frozen=True)
+class LinksTaught(Change):
+    kind = "link_induction"
+    keys: Sequence[str]
+    documents: Sequence[int]
 
 
 @dataclass(frozen=True)

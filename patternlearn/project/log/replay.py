@@ -6,13 +6,14 @@ from typing import TypeVar
 
 from patternlearn.language.stored_keys import current_key
 from patternlearn.patterns.draft import Draft
-from patternlearn.patterns.items import Item
+from patternlearn.patterns.items import LINK_KINDS, Item
 from patternlearn.patterns.language import Rename
 from patternlearn.patterns.relations import built_in_roles
 from patternlearn.patterns.rules import Rules, Term
 from patternlearn.project.log import changes
 from patternlearn.project.log.events import Event, LabelNames
 from patternlearn.project.log.marking import Marking
+from patternlearn.project.log.relating import apply_to_relations
 from patternlearn.project.log.sighting import Sighting
 from patternlearn.project.log.state import Holdings, State, Step
 from patternlearn.project.storage.store import Beginning
@@ -87,6 +88,10 @@ class Replay:
             case changes.PlaceMarked():
                 self._marking.mark_place(change, change.label and rename(change.label))
                 self._sighting.add_place((change.document, change.start, change.end), change.key, self._round)
+            case changes.Related() | changes.RelationRenamed() | changes.Excluded() | changes.LinksTaught():
+                apply_to_relations(self._draft.relations, change, rename)
+                if isinstance(change, changes.Related) and change.links:
+                    self._marking.note_learning(self._holdings.size)
             case changes.Completed():
                 self._complete(change, event)
             case changes.Added():
@@ -132,7 +137,8 @@ class Replay:
 
     def _take_step(self, change: changes.StepTaken, event: Event) -> None:
         rename = self._renamer(event)
-        thresholds, notes = _by_new_names(change.thresholds, rename), _by_new_names(change.notes, rename)
+        thresholds = _by_new_names(change.thresholds, rename)
+        notes = dict(change.notes) if change.step_kind in LINK_KINDS else _by_new_names(change.notes, rename)
         settings = dict(change.settings)
         about = change.round, change.step_kind, change.size
         self._steps.append(Step(event.number, *about, thresholds, notes, settings, change.promise))

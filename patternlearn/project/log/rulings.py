@@ -10,7 +10,16 @@ from patternlearn.patterns.items import Evidence, Item
 from patternlearn.patterns.language import Rename
 from patternlearn.patterns.rules import Origin
 
-_EVIDENCE_IN_EFFECT = ("precision", "spellings", "spells", "from_weights", "chance", "sometimes")
+_EVIDENCE_IN_EFFECT = (
+    "precision",
+    "spellings",
+    "spells",
+    "from_weights",
+    "chance",
+    "sometimes",
+    "relation",
+    "signature",
+)
 
 
 class Ruling(NamedTuple):
@@ -35,6 +44,7 @@ class Ruling(NamedTuple):
         entry |= {name: value for name, value in item.evidence.items() if name in _EVIDENCE_IN_EFFECT and value != []}
         if self.correction:
             entry["correction"] = {name: getattr(self.correction, name) for name in ("label", "content", "text")}
+            entry["correction"] |= {"relation": self.correction.evidence["relation"]} if item.is_of_a_relation else {}
         return entry | ({"seen_in": self.seen_in} if self.seen_in else {})
 
     @classmethod
@@ -54,7 +64,9 @@ class Ruling(NamedTuple):
     def apply(self, draft: Draft, source: Origin, round: int) -> None:
         if self.correction:
             is_relabelled = self.correction.content == self.item.content
-            draft.decide(replace(self.item, evidence=Evidence()), "reject" if is_relabelled else "wrong-boundary")
+            # A term's spellings go with the correction.
+            shown = self.item if self.item.is_of_a_relation else replace(self.item, evidence=Evidence())
+            draft.decide(shown, "reject" if is_relabelled else "wrong-boundary")
         draft.decide(self.correction or self.item, self.verdict, source, round)
 
 
@@ -82,6 +94,9 @@ class SentenceAnswer(NamedTuple):
         return sentence_verdict(self.shown, self.spans)
 
 
-def corrected(item: Item, label: str, content: str, text: str) -> Item:
-    """The evidence stays only if it is still about the same words."""
-    return Item(item.kind, label, content, text, item.score, item.evidence if content == item.content else Evidence())
+def corrected(item: Item, label: str, content: str, text: str, relation: str = "") -> Item:
+    """The evidence stays only if it is still about the same words. `relation` is the key of the one that it is of."""
+    evidence = item.evidence if content == item.content else Evidence()
+    return Item(
+        item.kind, label, content, text, item.score, evidence | {"relation": relation} if relation else evidence
+    )

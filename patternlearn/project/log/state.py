@@ -1,7 +1,7 @@
 """A project at one revision."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -16,7 +16,10 @@ from patternlearn.settings.presets import Settings
 
 
 class Step(NamedTuple):
-    """Part of a round: its patterns, its terms or its sentences. An induction's aligned patterns are a step too."""
+    """Part of a round: its patterns, its terms, its sentences, or its relations' patterns or links.
+
+    An induction's aligned patterns are a step too.
+    """
 
     number: int
     """Its place in the log."""
@@ -104,7 +107,26 @@ class State:
     def today(self, item: Item, event: Event) -> Item | None:
         """An item of some event under today's labels, or None if one of them is gone."""
         is_same = all(self.names.of(name, event) == name for name in event.label_ids)
-        return item if is_same else item.relabelled(self.renamer(event))
+        today = item if is_same else item.relabelled(self.renamer(event))
+        return today and self.with_relations_name(today)
+
+    def with_relations_name(self, item: Item) -> Item | None:
+        """An item of a relation under that one's name today, or None if it is gone. Any other item as it is."""
+        if not item.is_of_a_relation:
+            return item
+        relation = self.rules.relations.get(item.evidence["relation"])
+        return replace(item, label=relation.name) if relation else None
+
+    def _todays_ruling(self, stored: Ruling, event: Event) -> Ruling | None:
+        ruling = stored.relabelled(self.renamer(event))
+        if not (ruling and ruling.item.is_of_a_relation):
+            return ruling
+        item, correction = (each and self.with_relations_name(each) for each in (ruling.item, ruling.correction))
+        return (
+            ruling._replace(item=item, correction=correction)
+            if item and (correction or not ruling.correction)
+            else None
+        )
 
     @cached_property
     def earlier_namings(self) -> list[dict[str, str]]:
@@ -132,9 +154,7 @@ class State:
                 number = change.round
             elif isinstance(change, Decided) and (change.source == "person" or not only_corrections):
                 for entry, ruling in zip(change.decisions, change.rulings, strict=True):
-                    if (ruling.correction or not only_corrections) and (
-                        today := ruling.relabelled(self.renamer(event))
-                    ):
+                    if (ruling.correction or not only_corrections) and (today := self._todays_ruling(ruling, event)):
                         yield MadeRuling(today, event, change.source, number, entry["id"])
 
     def verdict(self, item: Item) -> str | None:

@@ -37,7 +37,8 @@ def describe_all(events: Sequence[Event]) -> str:
             case changes.Decided(source="auto", rulings=rulings):
                 guesses = (ruling.item for ruling in rulings if ruling.accepted)
                 for item in guesses:
-                    counts[f"guessed {item.kind}", f"guessed {item.kind}s"] += 1
+                    kind = "term" if item.kind == "term" else "pattern"
+                    counts[f"guessed {kind}", f"guessed {kind}s"] += 1
                     counts["other spelling", "other spellings"] += len(item.spellings)
             case changes.Decided(source="sentence", decisions=made):
                 counts["term from annotated text", "terms from annotated text"] += len(made)
@@ -64,6 +65,9 @@ def _summary(events: Sequence[Event]) -> str:
             return f"changing {', '.join(changed)}"
         case changes.Seeded(terms=terms):
             return f"adding the seed “{terms[0][2]}”" if len(terms) == 1 else f"adding {len(terms):,} seeds"
+        case changes.Related() if changes.Induced not in kinds:
+            names = (event.change.name for event in events if isinstance(event.change, changes.Related))
+            return f"adding examples of {', '.join(names)}"
         case changes.Decided(source="sentence"):
             marked = sum(isinstance(event.change, changes.Completed) for event in events)
             return f"learning from {_counted(marked, 'annotated document')}"
@@ -79,7 +83,7 @@ def _summary(events: Sequence[Event]) -> str:
         case changes.Decided(rulings=rulings):
             return _counted(len(rulings), "decision") if rulings else "an answer that was replaced"
         case changes.StepTaken(round=number, step_kind=kind, is_unattended=False) if changes.Decided not in kinds:
-            return f"going on to the {kind}s of round {number}"
+            return f"going on to the {kind.replace('-', ' ')}s of round {number}"
         case changes.StepTaken():
             return f"an unattended run ({describe_all(events) or 'it learned nothing'})"
         case changes.Induced():
@@ -98,6 +102,10 @@ def _plain_change(change: changes.Change) -> str:
     match change:
         case changes.Renamed(label=label, name=name):
             return f"renaming {label} to {name}" if name else f"deleting the label {label}"
+        case changes.RelationRenamed(old_name=old, name=name):
+            return f"renaming {old} to {name}" if name else f"deleting the relation {old}"
+        case changes.Excluded(names=[one, other], holds=holds):
+            return f"making {one} and {other} exclude each other" if holds else f"allowing both {one} and {other}"
         case changes.WordListGiven(name=name):
             return f"adding the word list @{name}"
         case changes.PlaceMarked(label=label):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from patternlearn.errors import InputError
-from patternlearn.patterns.items import Item
+from patternlearn.patterns.items import LINK_KINDS, Item
 from patternlearn.project.log.state import State
 from patternlearn.project.storage.store import Store
 
@@ -19,21 +19,29 @@ def step_items(state: State, store: Store, step: int, first: int = 0, limit: int
 
 def pending(state: State, store: Store) -> list[Item]:
     """What is left of the present step."""
-    items = step_items(state, store, state.last_step) if state.steps else []
-    return [item for item in items if not state.verdict(item)]
+    steps = list(state.steps[-1:])
+    if [step.kind for step in state.steps[-2:]] == ["aligned", "link-pattern"]:
+        # One induction gave both.
+        steps = list(state.steps[-2:])
+    return [item for step in steps for item in step_items(state, store, step.number) if not state.verdict(item)]
 
 
 def obstacles(state: State) -> list[str]:
     """For each label that got neither patterns nor terms in the last round: why, and what to try."""
-    steps = [step for step in state.steps if step.kind not in ("weights", "sentence")]
+    steps = [step for step in state.steps if step.kind in ("pattern", "term", "aligned")]
     notes = {step.kind: step.notes for step in steps[-2:]}
-    return [f"{label}: {why}" for label, why in notes.get("pattern", {}).items() if label in notes.get("term", {})]
+    stuck = {label: why for label, why in notes.get("pattern", {}).items() if label in notes.get("term", {})}
+    if state.steps and state.steps[-1].kind in LINK_KINDS:
+        stuck |= state.steps[-1].notes
+    return [f"{name}: {why}" for name, why in stuck.items()]
 
 
 def find_item(state: State, store: Store, wanted: str | Item) -> tuple[int | None, Item]:
     """An item, and the event that holds its evidence. An id outlives the name of its label."""
     if isinstance(wanted, Item):
-        return None, wanted
+        if not (item := state.with_relations_name(wanted)):
+            raise InputError(f"The relation {wanted.label} has been deleted. Undo that first.")
+        return None, item
     renamed = None
     for step, item in _showings(state, store, wanted):
         if item.id == wanted:
@@ -41,6 +49,7 @@ def find_item(state: State, store: Store, wanted: str | Item) -> tuple[int | Non
         renamed = renamed or (step, item)
     rules = state.rules
     known = [term.item for term in rules.all_terms] + [accepted.item for accepted in rules.patterns.values()]
+    known += [each.item for relation in rules.relations.values() for each in relation.accepted]
     if found := next((item for item in known if item.id == wanted), None):
         return None, found
     if renamed:
@@ -57,7 +66,7 @@ def _showings(state: State, store: Store, item_id: str) -> Iterator[tuple[int, I
             today = state.today(item, state.by_number[step])
         else:
             # A card can still be answered after its step was undone.
-            today = item if set(item.labels) <= {"", *state.rules.labels} else None
+            today = state.with_relations_name(item) if set(item.labels) <= {"", *state.rules.labels} else None
         if today:
             yield step, today
 

@@ -24,7 +24,7 @@ class Answer(NamedTuple):
     round: int
     verdict: str
     kind: str
-    """`term`, `pattern`, `sentence` or `place`."""
+    """`term`, `pattern`, `sentence`, `place`, `link` or `link-pattern`."""
     label: str
     text: str
     action: str

@@ -1,11 +1,13 @@
 """What each term and pattern was learned from."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from patternlearn.errors import InputError
 from patternlearn.language.tokenizer import term_key
 from patternlearn.patterns.items import Evidence, Item
 from patternlearn.patterns.parser import parse_pattern
+from patternlearn.patterns.relations import AnsweredLink
 from patternlearn.patterns.rules import AcceptedPattern, Known, Term
 from patternlearn.project.log.state import MadeRuling, State
 from patternlearn.project.queries.items import find_item
@@ -34,7 +36,7 @@ class Provenance:
         _, item = find_item(self._state, self._store, wanted)
         if known := self._rules.known(item):
             return known
-        raise InputError(f"{item.text!r} is not in the lexicon. Accept it first.")
+        raise InputError(f"{item.text!r} is not among the rules. Accept it first.")
 
     def supports(self, known: Known) -> list[Known]:
         """The patterns and then the terms that played a part and are still there, each the oldest first."""
@@ -45,12 +47,24 @@ class Provenance:
         if known.source in ("seed", "sentence") or not made or made.ruling.correction:
             return []
         evidence = self._evidence(made)
+        found = (
+            self._of_a_relation(known, evidence) if known.item.is_of_a_relation else self._of_a_label(known, evidence)
+        )
+        earlier = (support for support in found if self._order(support) < made.event.number)
+        return sorted(earlier, key=lambda support: (isinstance(support, Term | AnsweredLink), self._order(support)))
+
+    def _of_a_relation(self, known: Known, evidence: Evidence) -> list[Known]:
+        """The accepted links that a pattern matched, or the patterns that matched a link."""
+        items = [replace(known.item, kind="link", content=content) for content in evidence.get("supports", [])]
+        items += [replace(known.item, kind="link-pattern", content=text) for text, _ in evidence.get("patterns", [])]
+        return list(filter(None, map(self._rules.known, items)))
+
+    def _of_a_label(self, known: Known, evidence: Evidence) -> list[Known]:
+        rules = self._rules
         keys = [term_key(text, self._language) for text, _ in evidence.get("positive", [])] + evidence.get("like", [])
         patterns = [(known.label, parse_pattern(text)) for text, _ in evidence.get("patterns", [])]
         found: list[Known] = [rules.patterns[key] for key in patterns if key in rules.patterns]
-        found += [rules.terms[key] for key in dict.fromkeys(keys) if key in rules.terms]
-        earlier = (support for support in found if self._order(support) < made.event.number)
-        return sorted(earlier, key=lambda support: (isinstance(support, Term), self._order(support)))
+        return found + [rules.terms[key] for key in dict.fromkeys(keys) if key in rules.terms]
 
     def chain(self, known: Known) -> list[Ancestry]:
         """From an item back to a seed, or to something that a person added."""
@@ -63,6 +77,7 @@ class Provenance:
     def dependants(self, known: Known) -> tuple[list[Known], list[Known]]:
         """What was learned only through an item: guesses, which go with it, and what a person accepted."""
         everything: list[Known] = [*self._rules.all_terms, *self._rules.patterns.values()]
+        everything += [each for relation in self._rules.relations.values() for each in relation.accepted]
         later = [other for other in everything if other != known and self._order(other) >= self._order(known)]
         gone, kept = {known}, []
         for other in sorted(later, key=lambda other: (self._order(other), _is_spelling(other))):

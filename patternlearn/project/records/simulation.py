@@ -14,7 +14,7 @@ from patternlearn.studies.assessment import evaluate
 from patternlearn.studies.curator import Curator
 
 _CHECKPOINTS = 4
-_KINDS = steps.checked_kinds(["pattern", "term"])
+_KINDS = steps.Wanted(["pattern", "term"])
 """It counts answers of yes or no."""
 
 

@@ -1,0 +1,1 @@
+"""Learning relations: their patterns, and the links worth asking about."""
