@@ -1,10 +1,9 @@
 """Spans in records: ours, and as Prodigy, doccano and Label Studio export them."""
 
-import json
 import re
-from contextlib import suppress
 from typing import Any
 
+from patternlearn.readers.links import json_list
 from patternlearn.readers.offsets import BrowsersSpans
 
 Fields = dict[str, Any]
@@ -95,7 +94,5 @@ def _is_doccanos(name: str, fields: Fields) -> bool:
 
 def span_list(value: object) -> list[Any] | None:
     """The value, if it is a list of spans. A table's cell holds one as JSON."""
-    if isinstance(value, str) and value.startswith("["):
-        with suppress(ValueError, RecursionError):
-            value = json.loads(value)
-    return value if isinstance(value, list) and all(isinstance(part, dict | list) for part in value) else None
+    parts = json_list(value)
+    return parts if parts is not None and all(isinstance(part, dict | list) for part in parts) else None

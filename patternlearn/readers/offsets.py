@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from patternlearn.corpus.documents import Document, GoldSpan
 from patternlearn.language.tokenizer import token_offsets
+from patternlearn.readers.links import NamedSpans, SpanName
 
 _OFFSETS = TypeAdapter(tuple[int, int, str])
 _LAST_NARROW_CHARACTER = "\uffff"
@@ -24,7 +25,13 @@ class _Entry(NamedTuple):
     """The span's text, if the entry gives it."""
 
 
-def read_spans(given: list[Any], text: str, place: str, skipped: list[str]) -> tuple[GoldSpan, ...]:
+class ReadSpans(NamedTuple):
+    spans: tuple[GoldSpan, ...]
+    by_offsets: NamedSpans
+    """By the offsets that the file gave, so that a link's ends follow their spans however those were counted."""
+
+
+def read_spans(given: list[Any], text: str, place: str, skipped: list[str]) -> ReadSpans:
     entries = list(map(_entry, given))
     is_browsers = isinstance(given, BrowsersSpans)
     is_uncertain = is_browsers or any(entry.quoted is not None for entry in entries)
@@ -32,18 +39,24 @@ def read_spans(given: list[Any], text: str, place: str, skipped: list[str]) -> t
     unquoted = [entry.span for entry in entries if entry.quoted is None]
     likeliest = _likeliest(countings, unquoted, text, place, skipped) if is_browsers else countings[-1]
     spans = []
+    by_offsets: dict[SpanName, GoldSpan | None] = {}
     for source, (span, quoted) in zip(given, entries, strict=True):
         tried = [likeliest] if quoted is None else countings
         placed = [found for counting in tried if (found := _placed(span, counting))]
         fitting = [found for found in placed if quoted is None or _quotes(text[found.start : found.end], quoted)]
+        by_offsets.setdefault(span[:2], None)
         if fitting:
             spans.append(fitting[0])
+            by_offsets[span[:2]] = fitting[0].trimmed(text)
         elif placed and quoted is not None:
             skipped.append(f"{place}: the offsets of {quoted[:_QUOTED_CHARACTERS]!r} do not point at it")
         else:
             shown = json.dumps(source, default=str)[:_QUOTED_CHARACTERS]
             skipped.append(f"{place}: span {shown} needs a label, and a start and end inside the text")
-    return tuple(dict.fromkeys(spans))
+    # An end may leave out the white space that its span took along.
+    for trimmed in filter(None, list(by_offsets.values())):
+        by_offsets.setdefault(trimmed[:2], trimmed)
+    return ReadSpans(tuple(dict.fromkeys(spans)), by_offsets)
 
 
 def _entry(given: Any) -> _Entry:

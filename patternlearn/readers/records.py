@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from patternlearn.corpus.documents import Document, Reading
+from patternlearn.corpus.documents import Document, GoldLink, GoldSpan, Reading
 from patternlearn.errors import InputError
 from patternlearn.readers.exports import SPAN_FIELDS, flattened, is_uploaded_file, span_list
 from patternlearn.readers.files import File, lines, storable
+from patternlearn.readers.links import our_links, read_links
 from patternlearn.readers.offsets import read_spans
 from patternlearn.readers.tables import Table, column_key
 
@@ -147,15 +148,10 @@ def _add(
         reading.skipped.append(f"{place}: its text is the file {texts[0]}, which the export does not hold")
     elif any(isinstance(text, str) for text in texts):
         text = storable("\n".join(text if isinstance(text, str) else "" for text in texts))
-        lists = {name: found for name in SPAN_FIELDS if (found := span_list(fields.get(name))) is not None}
-        spans = None
-        if lists:
-            chosen = max(lists, key=lambda name: bool(lists[name]))
-            spans = read_spans(lists[chosen], text, place, reading.skipped)
-            del fields[chosen]
+        spans, links = _take_gold(fields, text, place, reading.skipped)
         if (layers := span_list(fields.get("layers"))) is not None:
-            fields["layers"] = [span._asdict() for span in read_spans(layers, text, place, reading.skipped)]
-        reading.documents.append(Document(identifier, text, spans, fields, is_numbered))
+            fields["layers"] = [span._asdict() for span in read_spans(layers, text, place, reading.skipped).spans]
+        reading.documents.append(Document(identifier, text, spans, fields, is_numbered, links=links))
     else:
         reading.skipped.append(f"{place}: no text in {', '.join(map(repr, text_names))}")
     for number, reply in enumerate(replies, 1):
@@ -163,6 +159,24 @@ def _add(
         own = reply.get("id") if isinstance(reply.get("id"), str | int) else f"{identifier}/{number}"
         rest = {name: value for name, value in reply.items() if name != "id"}
         _add(reading, f"{place}, reply {number}", own, names, rest | {"reply_to": identifier})
+
+
+def _take_gold(
+    fields: dict[str, Any], text: str, place: str, skipped: list[str]
+) -> tuple[tuple[GoldSpan, ...] | None, tuple[GoldLink, ...] | None]:
+    """The spans and the links, whose fields are removed."""
+    lists = {name: found for name in SPAN_FIELDS if (found := span_list(fields.get(name))) is not None}
+    links = our_links(fields.get("links"))
+    if links or (lists and links is not None):
+        del fields["links"]
+    if not lists:
+        if links:
+            skipped.append(f"{place}: its links, since it has no spans for them to join")
+        return None, None
+    chosen = max(lists, key=lambda name: bool(lists[name]))
+    del fields[chosen]
+    spans, by_offsets = read_spans(lists[chosen], text, place, skipped)
+    return spans, None if links is None else read_links(links, by_offsets, place, skipped)
 
 
 def _is_thread(value: object) -> bool:
