@@ -205,6 +205,7 @@ def test_brat_lists_what_it_leaves_out():
     assert [note.split(": ")[1] for note in reading.skipped] == [
         "'sore feet' is discontinuous",
         "the offsets of 'rash' point at 'Zin'",
+        "the link Causes(T1, T2) ends at T2, a span that was left out",
     ]
 
 

@@ -9,6 +9,7 @@ class Format(NamedTuple):
     """Without a suffix, it is a folder."""
     summary: str
     holds_spans: bool = False
+    holds_links: bool = False
 
 
 FORMATS = {
@@ -33,11 +34,31 @@ FORMATS = {
         "Lexicon as XLSX", "lexicon.xlsx", "Each term with its count, its spellings and its origin."
     ),
     "csv": Format("Spans as CSV", "spans.csv", "A row for each span, with its document, sentence and rule.", True),
-    "jsonl": Format("Spans as JSONL", "spans.jsonl", "A line for each document, with its spans and its columns.", True),
+    "links-csv": Format(
+        "Links as CSV",
+        "links.csv",
+        "A row for each record, such as a drug with its dose and an effect. Links that share a span are joined. "
+        "It has rows only where your own relations or roles are found.",
+        holds_spans=True,
+        holds_links=True,
+    ),
+    "jsonl": Format(
+        "Spans as JSONL",
+        "spans.jsonl",
+        "A line for each document, with its spans, its links and its columns.",
+        holds_spans=True,
+        holds_links=True,
+    ),
     "conll": Format(
         "Spans as CoNLL", "spans.conll", "A word and its IOB2 tag a line. Ids and white space are not kept.", True
     ),
-    "brat": Format("Spans for brat", "brat", "A .txt and an .ann file for each document.", True),
+    "brat": Format(
+        "Spans for brat",
+        "brat",
+        "A .txt and an .ann file for each document, with its spans and links.",
+        holds_spans=True,
+        holds_links=True,
+    ),
     "docbin": Format("Spans as DocBin", "spans.spacy", "For spacy train, on patternlearn's tokens.", True),
     "project": Format(
         "The whole project",

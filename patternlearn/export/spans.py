@@ -1,13 +1,12 @@
-"""Documents with their spans: as JSONL, CSV, CoNLL, brat and DocBin."""
+"""Documents with their spans: as JSONL, CSV, CoNLL and DocBin."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from patternlearn.corpus.documents import Document
 from patternlearn.export.tables import json_line, save_csv, unclashed
-from patternlearn.extraction.found import Link, Span
+from patternlearn.extraction.found import Extracted, Link, Span
 from patternlearn.language.tokenizer import tokenize
 from patternlearn.readers.conll import DOCUMENT_START
 
@@ -22,7 +21,7 @@ def spans_line(document: Document, spans: Sequence[Span], links: Sequence[Link] 
     return json_line(record | {names[name]: value for name, value in document.columns.items()})
 
 
-def write_jsonl(path: Path, results: Results) -> None:
+def write_jsonl(path: Path, results: Iterable[Extracted]) -> None:
     with path.open("w", encoding="ascii", newline="") as out:
         out.writelines(spans_line(*result) for result in results)
 
@@ -46,7 +45,7 @@ def write_table(path: Path, results: Results, of_terms: Sequence[str], of_docume
     save_csv(path, header, rows)
 
 
-def _one_word(label: str) -> str:
+def one_word(label: str) -> str:
     return "_".join(label.split())
 
 
@@ -66,34 +65,9 @@ def _conll_lines(text: str, spans: Sequence[Span], language: str) -> Iterator[st
         while waiting and waiting[-1].end <= start:
             waiting.pop()
         span = waiting[-1] if waiting and waiting[-1].start <= start else None
-        tag = f"{'B' if span.start == start else 'I'}-{_one_word(span.label)}" if span else "O"
+        tag = f"{'B' if span.start == start else 'I'}-{one_word(span.label)}" if span else "O"
         yield "\n" * bool(opens and tag[0] != "I") + f"{tokens.spellings[spelling]}\t{tag}\n"
     yield "\n"
-
-
-def write_brat(folder: Path, results: Results, labels: Sequence[str]) -> None:
-    folder.mkdir()
-    taken: set[str] = set()
-    for number, (document, spans) in enumerate(results, 1):
-        name = re.sub(r"[^A-Za-z0-9_.-]", "_", str(document.id)).lstrip(".")[-100:]
-        while not name or name.lower() in taken:
-            name += f"_{number}"
-        taken.add(name.lower())
-        (folder / f"{name}.txt").write_text(document.text, "utf-8", newline="")
-        notes = [_brat_line(n, document.text, span) for n, span in enumerate(spans, 1)]
-        (folder / f"{name}.ann").write_text("".join(notes), "utf-8", newline="")
-    entities = "\n".join(map(_one_word, labels))
-    (folder / "annotation.conf").write_text(
-        f"[entities]\n{entities}\n[relations]\n[events]\n[attributes]\nNegated\tArg:<ENTITY>\n", "utf-8"
-    )
-
-
-def _brat_line(number: int, text: str, span: Span) -> str:
-    """A span that runs over a line break goes in pieces."""
-    pieces = list(re.compile(r"\S(?:[^\r\n]*\S)?").finditer(text, span.start, span.end))
-    offsets = ";".join(f"{piece.start()} {piece.end()}" for piece in pieces)
-    line = f"T{number}\t{_one_word(span.label)} {offsets}\t{' '.join(piece[0] for piece in pieces)}\n"
-    return line + f"A{number}\tNegated T{number}\n" * span.negated
 
 
 def write_docbin(path: Path, results: Results, language: str) -> None:

@@ -1,12 +1,11 @@
-"""Spans in records: ours, and as Prodigy, doccano and Label Studio export them."""
+"""Spans and links in records: ours, and as Prodigy, doccano and Label Studio export them."""
 
 import re
 from typing import Any
 
 from patternlearn.readers.links import json_list
 from patternlearn.readers.offsets import BrowsersSpans
-
-Fields = dict[str, Any]
+from patternlearn.readers.tool_links import Fields, doccano_links, label_studio_links, prodigy_links
 
 SPAN_FIELDS = ("spans", "entities", "label", "labels", "ents")
 _PRODIGYS_OWN = ("tokens", "answer")
@@ -18,14 +17,20 @@ _LABEL_STUDIOS_SPAN = {"start", "end", "labels"}
 
 def flattened(fields: Fields, place: str, skipped: list[str]) -> Fields:
     """A tool's task as a plain record. It has spans only if somebody was asked to mark them."""
-    if isinstance(data := fields.get("data"), dict) and isinstance(fields.get("annotations"), list):
-        return {"id": fields.get("id"), **data, **_label_studio(fields["annotations"], place, skipped)}
+    if is_label_studio_task(fields):
+        return {"id": fields.get("id"), **fields["data"], **_label_studio(fields["annotations"], place, skipped)}
     if "_input_hash" in fields and "answer" in fields:
         return _prodigy(fields, place, skipped)
     if controls := [name for name, value in fields.items() if _is_label_studios(span_list(value))]:
         spans = BrowsersSpans(span for name in controls for span in span_list(fields[name]) or ())
         return {name: value for name, value in fields.items() if name not in controls} | {"spans": spans}
+    if fields.get("spans") and (links := prodigy_links(fields)):
+        return fields | {"relations": links}
     return _doccano(fields)
+
+
+def is_label_studio_task(fields: Fields) -> bool:
+    return isinstance(fields.get("data"), dict) and isinstance(fields.get("annotations"), list)
 
 
 def is_uploaded_file(text: str) -> bool:
@@ -36,10 +41,14 @@ def is_uploaded_file(text: str) -> bool:
 def _prodigy(fields: Fields, place: str, skipped: list[str]) -> Fields:
     plain = {name: value for name, value in fields.items() if name[:1] != "_" and name not in _PRODIGYS_OWN}
     view, could_be_marked = fields.get("_view_id"), "spans" in fields or "tokens" in fields
+    links = prodigy_links({"relations": [], **fields} if view == "relations" else fields)
+    if links is not None:
+        plain.pop("relations", None)
     if fields["answer"] == "accept" and (view in _VIEWS_OF_SPANS or (view in _VIEWS_OF_ANY_KIND and could_be_marked)):
-        return {"spans": [], **plain}
-    if plain.pop("spans", None):
-        skipped.append(f"{place}: its spans, since the task was not accepted as fully annotated")
+        return {"spans": [], **plain} | ({} if links is None else {"relations": links})
+    if plain.pop("spans", None) or links:
+        left_out = "spans and links" if links else "spans"
+        skipped.append(f"{place}: its {left_out}, since the task was not accepted as fully annotated")
     return plain
 
 
@@ -56,6 +65,8 @@ def _label_studio(annotations: list[Any], place: str, skipped: list[str]) -> Fie
     results = max(reversed(done), key=lambda annotation: bool(annotation.get("ground_truth")))["result"]
     values = [result.get("value") for result in results if isinstance(result, dict)]
     spans = BrowsersSpans(value for value in values if isinstance(value, dict) and "labels" in value)
+    if links := label_studio_links(results):
+        return {"spans": spans, "relations": links} if spans else {"relations": links}
     # Answers of other kinds alone, such as choices, say nothing about spans.
     return {"spans": spans} if spans or not results else {}
 
@@ -78,6 +89,9 @@ def _doccano(fields: Fields) -> Fields:
     for number, span in enumerate(spans):
         if isinstance(span, dict) and isinstance(span.get("label"), int):
             spans[number] = span | {"label": f"Label {span['label']}"}
+    links = doccano_links(fields) if "entities" in names else None
+    if links is not None:
+        plain["relations"] = links
     return plain | {"spans": spans} if spans or fields.get("annotation_approver") else plain
 
 

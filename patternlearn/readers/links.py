@@ -91,11 +91,9 @@ def json_list(value: object) -> list[Any] | None:
     return value if isinstance(value, list) else None
 
 
-def all_or_none_linked(documents: Sequence[Document]) -> list[Document]:
-    """For tools that write nothing where there is no link: if any document has links, all were searched for them."""
-    if all(document.links is None for document in documents):
-        return list(documents)
-    return [
-        replace(document, links=()) if document.links is None and document.spans is not None else document
-        for document in documents
-    ]
+def all_or_none_linked(documents: list[Document], among: Sequence[int]) -> None:
+    """For tools that write nothing where there is no link: if one of these documents has links, all were searched."""
+    if any(documents[position].links is not None for position in among):
+        for position in among:
+            if documents[position].links is None and documents[position].spans is not None:
+                documents[position] = replace(documents[position], links=())

@@ -6,9 +6,9 @@ from typing import Any
 
 from patternlearn.corpus.documents import Document, GoldLink, GoldSpan, Reading
 from patternlearn.errors import InputError
-from patternlearn.readers.exports import SPAN_FIELDS, flattened, is_uploaded_file, span_list
+from patternlearn.readers.exports import SPAN_FIELDS, flattened, is_label_studio_task, is_uploaded_file, span_list
 from patternlearn.readers.files import File, lines, storable
-from patternlearn.readers.links import our_links, read_links
+from patternlearn.readers.links import GivenLinks, all_or_none_linked, our_links, read_links
 from patternlearn.readers.offsets import read_spans
 from patternlearn.readers.tables import Table, column_key
 
@@ -115,6 +115,7 @@ def read_records(
 ) -> Reading:
     """The texts of several columns stand one a line."""
     reading = Reading()
+    is_label_studios = any(is_label_studio_task(fields) for _, fields in records)
     records = [(place, flattened(fields, f"{name}, {place}", reading.skipped)) for place, fields in records]
     if not records:
         return reading
@@ -128,6 +129,8 @@ def read_records(
         identifier = f"{prefix}{number}" if not has_id else given if type(given) is int else str(given)
         others = {column: value for column, value in fields.items() if column != id_name}
         _add(reading, f"{name}, {place}", identifier, text_names, others, is_numbered=not has_id and not prefix)
+    if is_label_studios:
+        all_or_none_linked(reading.documents, range(len(reading.documents)))
     return reading
 
 
@@ -166,9 +169,7 @@ def _take_gold(
 ) -> tuple[tuple[GoldSpan, ...] | None, tuple[GoldLink, ...] | None]:
     """The spans and the links, whose fields are removed."""
     lists = {name: found for name in SPAN_FIELDS if (found := span_list(fields.get(name))) is not None}
-    links = our_links(fields.get("links"))
-    if links or (lists and links is not None):
-        del fields["links"]
+    links = _take_links(fields, has_spans=bool(lists))
     if not lists:
         if links:
             skipped.append(f"{place}: its links, since it has no spans for them to join")
@@ -177,6 +178,18 @@ def _take_gold(
     del fields[chosen]
     spans, by_offsets = read_spans(lists[chosen], text, place, skipped)
     return spans, None if links is None else read_links(links, by_offsets, place, skipped)
+
+
+def _take_links(fields: dict[str, Any], *, has_spans: bool) -> GivenLinks | None:
+    """Those of an annotation tool, or else ours. Without spans, an empty `links` is a column like any other."""
+    if isinstance(of_a_tool := fields.get("relations"), GivenLinks):
+        del fields["relations"]
+        return of_a_tool
+    links = our_links(fields.get("links"))
+    if links is None or not (links or has_spans):
+        return None
+    del fields["links"]
+    return links
 
 
 def _is_thread(value: object) -> bool:

@@ -15,13 +15,15 @@ from patternlearn.progress import Progress, counted, silent
 from patternlearn.readers import workbooks
 from patternlearn.readers.archives import Member, members
 from patternlearn.readers.binary import parquet_rows, read_docbin
+from patternlearn.readers.brat import read_brat
 from patternlearn.readers.conll import looks_like_conll, looks_like_conllu, read_conll, read_conllu
 from patternlearn.readers.files import File, NoTextError, Source
+from patternlearn.readers.links import all_or_none_linked
 from patternlearn.readers.offsets import cut_words
 from patternlearn.readers.pdf import pdf_text, unwrapped
+from patternlearn.readers.pubtator import looks_like_pubtator, read_pubtator
 from patternlearn.readers.records import TEXT_NAMES, json_lines, json_records, read_records, table_records, wordiness
 from patternlearn.readers.seeds import Seed, read_seeds
-from patternlearn.readers.standoff import brat_spans, looks_like_pubtator, read_pubtator
 from patternlearn.readers.tables import Table, read_table, table_from_rows
 from patternlearn.readers.word import docx_text
 
@@ -56,6 +58,7 @@ def read_documents(
     notes = _pair_brat_files(found)
     reader = _Reader(columns, split, sheet, header_row, reading.skipped)
     texts = [member for member in found if member.file.suffix != ".ann"]
+    from_brat: list[int] = []
     for member in counted(texts, "Reading", len(texts), progress if len(texts) > 1 else silent):
         known = len(reading.skipped)
         try:
@@ -68,8 +71,11 @@ def read_documents(
                 raise
             reading.skipped.append(str(error).rpartition(". ")[0])
             continue
+        if member.file.name in notes:
+            from_brat.append(len(reading.documents))
         reading.extend(part)
         reading.skipped += cut_words(member.file.name, part.documents)
+    all_or_none_linked(reading.documents, from_brat)
     if not reading.documents:
         named = ", ".join(source.name if isinstance(source, File) else str(source) for source in sources)
         raise NoTextError(f"There is no text in {named}. Choose files with some text in them.")
@@ -152,10 +158,7 @@ class _Reader:
         file, allowance = member.file, member.allowance
         match file.suffix:
             case ".txt" if notes:
-                text = file.text()
-                return Reading(
-                    [Document(member.path.removesuffix(".txt"), text, brat_spans(notes, text, self.skipped))]
-                )
+                return Reading([read_brat(member.path.removesuffix(".txt"), file.text(), notes, self.skipped)])
             case ".csv" | ".tsv":
                 return self._table(file, prefix)
             case ".jsonl" | ".ndjson" | ".json":

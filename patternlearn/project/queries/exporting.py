@@ -6,11 +6,14 @@ from pathlib import Path
 from patternlearn.corpus.documents import Document, as_documents
 from patternlearn.errors import InputError
 from patternlearn.export import lexicon, spans
+from patternlearn.export.brat import write_brat
 from patternlearn.export.formats import FORMATS
+from patternlearn.export.link_table import link_table
 from patternlearn.export.rules_file import write_rules
 from patternlearn.export.tables import save_csv, save_xlsx
 from patternlearn.extraction.extractor import Extractor
-from patternlearn.extraction.spans import extract
+from patternlearn.extraction.found import Extracted
+from patternlearn.extraction.spans import extract, extract_links
 from patternlearn.outputs import new_path
 from patternlearn.progress import Progress, counted
 from patternlearn.project.queries.provenance import Provenance
@@ -65,20 +68,32 @@ def _export_spans(
     if documents is None:
         snapshot.text.corpus(progress)
     given = list(snapshot.text.documents.values() if documents is None else as_documents(documents))
-    found = extract(snapshot, None if documents is None else given, rules_only=rules_only)
+    new_text = None if documents is None else given
+    if FORMATS[to].holds_links:
+        with_links = extract_links(snapshot, new_text, rules_only=rules_only)
+        _write_with_links(snapshot, path, to, counted(with_links, "Extracting", len(given), progress))
+        return
+    found = extract(snapshot, new_text, rules_only=rules_only)
     results, language = counted(found, "Extracting", len(given), progress), snapshot.text.language
     match to:
-        case "jsonl":
-            spans.write_jsonl(path, results)
         case "csv":
             of_documents = list(dict.fromkeys(name for d in given for name in d.columns if name != "layers"))
             spans.write_table(path, results, lexicon.seed_columns(snapshot.rules), of_documents)
         case "conll":
             spans.write_conll(path, results, language)
-        case "brat":
-            spans.write_brat(path, results, snapshot.rules.labels)
         case "docbin":
             spans.write_docbin(path, results, language)
+
+
+def _write_with_links(snapshot: Snapshot, path: Path, to: str, results: Iterable[Extracted]) -> None:
+    relations = list(snapshot.rules.relations.values())
+    match to:
+        case "jsonl":
+            spans.write_jsonl(path, results)
+        case "brat":
+            write_brat(path, results, snapshot.rules.labels, relations)
+        case "links-csv":
+            save_csv(path, *link_table(results, [role.name for role in relations if role.is_built_in]))
 
 
 def _export_rules(extractor: Extractor, path: Path, to: str, language: str) -> None:

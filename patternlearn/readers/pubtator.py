@@ -1,14 +1,12 @@
-"""Annotations that point into a text by offsets: PubTator and brat."""
+"""PubTator: titles and abstracts, with mentions that point into them by offsets."""
 
 import re
 from dataclasses import replace
-from itertools import pairwise
 
 from patternlearn.corpus.documents import Document, GoldSpan, Reading
-from patternlearn.readers.files import File, NoTextError, lines
+from patternlearn.readers.files import lines
 
 _PUBTATOR_TEXT = re.compile(r"([^|\s]+)\|([ta])\|(.*)")
-_BRAT_SPAN = re.compile(r"T\S*\t(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)\t?(.*)")
 
 
 def looks_like_pubtator(text: str) -> bool:
@@ -36,30 +34,3 @@ def read_pubtator(name: str, text: str) -> Reading:
         elif line.strip() and len(cells) < 4:
             reading.skipped.append(f"{name}, line {number}: not a title, an abstract, a mention or a relation")
     return reading
-
-
-def brat_spans(notes: File, text: str, skipped: list[str]) -> tuple[GoldSpan, ...]:
-    """The text-bound annotations. Relations, events, attributes and notes are no spans."""
-    try:
-        given = lines(notes.text())
-    except NoTextError:
-        if notes.content.strip(b" \t\r\n\0\xef\xbb\xbf\xfe\xff"):
-            raise
-        return ()
-    spans = []
-    for number, line in enumerate(given, 1):
-        place = f"{notes.name}, line {number}"
-        if not (found := _BRAT_SPAN.fullmatch(line)):
-            if line.strip() and line[0] not in "REAMN#*":
-                skipped.append(f"{place}: not an annotation")
-            continue
-        pieces = [[int(offset) for offset in piece.split()] for piece in found[2].split(";")]
-        start, end = pieces[0][0], pieces[-1][1]
-        # brat has to write a span that runs over a line break in pieces.
-        if not all(re.fullmatch(r"\s*[\r\n]\s*", text[a[1] : b[0]]) for a, b in pairwise(pieces)):
-            skipped.append(f"{place}: {found[3]!r} is discontinuous")
-        elif start >= end or end > len(text) or text[start:end].split() != found[3].split():
-            skipped.append(f"{place}: the offsets of {found[3]!r} point at {text[start:end][:80]!r}")
-        else:
-            spans.append(GoldSpan(start, end, found[1]))
-    return tuple(spans)
