@@ -52,7 +52,7 @@ def label_studio_links(results: list[Any]) -> GivenLinks:
         for result in _objects(results)
         if isinstance(value := result.get("value"), dict) and "labels" in value
     }
-    arrows = [result for result in _objects(results) if result.get("type") == "relation"]
+    arrows = [result for result in _objects(results) if "from_id" in result or "to_id" in result]
     return GivenLinks(link for arrow in arrows for link in _links_of_arrow(arrow, regions))
 
 
