@@ -11,20 +11,23 @@ from patternlearn.arrayfile import Arrays
 from patternlearn.arrays import Bools
 from patternlearn.cache import Cache, fingerprint
 from patternlearn.corpus.bonds import Bonds
-from patternlearn.corpus.columns import Corpus
+from patternlearn.corpus.columns import Corpus, Form
 from patternlearn.corpus.documents import Document
 from patternlearn.corpus.numbers import amounts, numbers, units
 from patternlearn.corpus.phrases import PhraseFinder, PhraseTrie
 from patternlearn.corpus.spans import Spans, runs
 from patternlearn.errors import InputError
 from patternlearn.language.gazetteers import GAZETTEERS, gazetteer
+from patternlearn.language.role_words import HAVING, JOINING_WORDS, RELATIVES, TURNING_WORDS
 from patternlearn.language.tokenizer import Gap
-from patternlearn.language.words import zipf
+from patternlearn.language.words import stop_words, zipf
 
 MAX_PHRASE_TOKENS = 6
 RARE_BELOW_ZIPF = 3.0
 """Once in a million words, as `aspirin` is. Stored patterns depend on it."""
 
+_FINITE_VERBS = ("VBZ", "VBP", "VBD", "MD")
+_FUNCTION_WORDS = ("adp", "cconj", "sconj", "pron")
 _DAY_OR_MONTH = re.compile(
     r"(mon|tues|wednes|thurs|fri|satur|sun)day|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?"
     r"|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?"
@@ -81,6 +84,21 @@ def rare_words(corpus: Corpus) -> Spans:
     return corpus.tokens[is_rare & ~corpus.is_stop]
 
 
+def noun_parts(corpus: Corpus) -> Spans:
+    """The tokens that a role reaches over: nouns, what describes them, and `any`, `of` and `or`."""
+    ends = stop_words(corpus.language).union(TURNING_WORDS)
+
+    def is_part(form: Form) -> bool:
+        is_content = form.word[0].isalnum() and form.tag not in _FINITE_VERBS and form.pos not in _FUNCTION_WORDS
+        return form.word.lower() in JOINING_WORDS or (is_content and form.word.lower() not in ends)
+
+    return corpus.tokens[corpus.where(is_part) | corpus.is_inner_hyphen]
+
+
+def _listed(phrases: Sequence[str]) -> Callable[[Corpus], Spans]:
+    return lambda corpus: PhraseFinder(corpus, fuzzy=False).find(PhraseTrie(phrases)).spans
+
+
 _RULES: dict[str, Callable[[Corpus], Spans]] = {
     "noun_phrase": noun_phrases,
     "name": names,
@@ -91,8 +109,16 @@ _PROPER = {"given_name", "surname", "place", "country", "organisation_word"}
 BUILT_IN = ("phrase", *_RULES, *GAZETTEERS)
 NUMBER_RUN = "number-run"
 """What `@number` is to the patterns and weights of releases up to 0.3."""
-_RULES_FOR_PATTERNS: dict[str, Callable[[Corpus], Spans]] = {"unit": units, "rare": rare_words, NUMBER_RUN: number_runs}
-FOR_PATTERNS = ("amount", "unit", "rare")
+_RULES_FOR_PATTERNS: dict[str, Callable[[Corpus], Spans]] = {
+    "unit": units,
+    "rare": rare_words,
+    NUMBER_RUN: number_runs,
+    "having": _listed(HAVING),
+    "noun_part": noun_parts,
+    "relative": _listed(RELATIVES),
+}
+FOR_ROLES = ("having", "noun_part", "relative")
+FOR_PATTERNS = ("amount", "unit", "rare", *FOR_ROLES)
 """Layers that grids and weights leave out. A user's own layer may take one of these names."""
 
 
