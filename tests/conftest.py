@@ -4,8 +4,8 @@ import pytest
 from helpers import CHAIN, CHAIN_SEEDS, CHAIN_SETTINGS
 from hypothesis import HealthCheck, settings
 
-from patternlearn import Project
-from patternlearn.ui.hosting.samples import create_sample
+from patternlearn import Project, read_documents, read_seeds
+from patternlearn.locations import SITE
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -15,7 +15,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def indexed_forum(tmp_path_factory):
-    project = create_sample("forum", tmp_path_factory.mktemp("samples") / "forum")
+    """The sample's text and seeds, without its relations."""
+    source = SITE / "sample_data" / "forum"
+    documents, seeds = read_documents(source / "posts.jsonl").documents, read_seeds(source / "seeds.csv")
+    project = Project.create(tmp_path_factory.mktemp("samples") / "forum", documents, seeds)
     project.index()
     return project.folder
 

@@ -18,7 +18,7 @@ def relate(
         Path, typer.Argument(metavar="FILE", help="JSONL of relation, and doc and ends, terms or pattern.")
     ],
 ) -> None:
-    """Add relations by example, all or none.
+    """Add relations by example.
 
     Example: patternlearn relate drugs examples.jsonl
     """
@@ -26,8 +26,9 @@ def relate(
 
     opened, examples = patternlearn.Project(project), read_link_seeds(file)
     with progress_bars() as progress:
-        opened.relate(examples, progress=progress)
-    note(f"Examples saved: {len(examples):,}. `patternlearn queue --kind link` offers links to decide.")
+        left_out = opened.relate(examples, progress=progress)
+    note(*left_out)
+    note(f"Examples saved: {len(examples) - len(left_out):,}. `patternlearn queue --kind link` offers links to decide.")
 
 
 def relations(project: Folder) -> None:

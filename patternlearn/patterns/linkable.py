@@ -107,7 +107,9 @@ class Linkable:
         following = rows[origins] + 1
         continues = np.zeros(len(self.spans), bool)
         continues[following[self.spans.start[following] == places]] = True
-        return np.asarray(continues & (self.label == np.roll(self.label, 1)))
+        return np.asarray(
+            continues & (self.label == np.roll(self.label, 1)) & (self.sentence == np.roll(self.sentence, 1))
+        )
 
     @cached_property
     def list_first(self) -> Ints:

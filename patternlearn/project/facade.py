@@ -233,9 +233,11 @@ class Project:
         """The built-in roles, and then your own."""
         return list(self._space.state().rules.relations.values())
 
-    def relate(self, examples: Iterable[LinkSeed], *, action: str | None = None, progress: Progress = silent) -> None:
-        """Add examples of relations, all or none. A new relation is made as needed."""
-        relating.relate(self._space, examples, progress, action)
+    def relate(
+        self, examples: Iterable[LinkSeed], *, action: str | None = None, progress: Progress = silent
+    ) -> list[str]:
+        """Add examples of relations, and make any that is new. Returns notes on links that no pattern could find."""
+        return relating.relate(self._space, examples, progress, action)
 
     def rename_relation(self, relation: str, name: str) -> None:
         relating.rename(self._space, relation, name)

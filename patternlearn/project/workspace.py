@@ -32,7 +32,7 @@ class Writer:
 
     def __init__(self, store: Store, log: Log, action: str | None) -> None:
         self.store, self._log = store, log
-        self.is_repeat = action in log.actions
+        self.is_repeat = bool(action) and action in log.actions
         """Whether an action of this name was recorded before."""
         self.action = new_action() if action is None else action
 

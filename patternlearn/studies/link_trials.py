@@ -25,6 +25,10 @@ class LinkMatch(NamedTuple):
     ends: Ends
 
 
+class UnusableLinkError(InputError):
+    """A link that may well be true, but that no pattern could find."""
+
+
 def checked_link(snapshot: Snapshot, position: int, given: Sequence[Sequence[int]]) -> tuple[LinkPlace, Signature]:
     """A link's place, and the labels of the spans there: of those that are found, or else of the file's own."""
     check_position(snapshot, position)
@@ -32,16 +36,17 @@ def checked_link(snapshot: Snapshot, position: int, given: Sequence[Sequence[int
     if not all(len(end) == 2 and 0 <= end[0] < end[1] <= len(text) for end in given):
         raise InputError(f"An end is a start and an end inside its document, which has {len(text):,} characters.")
     ends = trimmed_ends(given, text)
-    if len(ends) not in (1, 2) or len(set(ends)) < len(ends):
-        raise InputError("A link has one end, or two that differ.")
-    spans = {span[:2]: span for span in _spans_in(snapshot, position)}
-    for start, end in ends:
-        if (start, end) not in spans:
-            raise InputError(
-                f"“{text[start:end]}” at {start} to {end} is no span. Label it first, or correct the offsets."
-            )
+    if len(ends) not in (1, 2):
+        raise InputError("A link has one end or two.")
+    spans, words = {span[:2]: span for span in _spans_in(snapshot, position)}, link_text_of(text, ends)
+    for start, end in (end for end in ends if end not in spans):
+        if (start, end) in [span[:2] for span in snapshot.text.all_documents[position].spans or ()]:
+            raise UnusableLinkError(f"An end of “{words}” cuts a word, or overlaps a longer span.")
+        raise InputError(f"“{text[start:end]}” at {start} to {end} is no span. Label it first, or correct the offsets.")
+    if len(set(ends)) < len(ends):
+        raise UnusableLinkError(f"Both ends of “{words}” are the same span.")
     if len({spans[end].sentence for end in ends}) > 1:
-        raise InputError(f"A link stays within a sentence, and “{link_text_of(text, ends)}” does not.")
+        raise UnusableLinkError(f"A link stays within a sentence, and “{words}” does not.")
     return LinkPlace(position, ends), tuple(spans[end].label for end in ends)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from patternlearn.arrays import Bools, hash_ranges, number_keys
-from patternlearn.corpus.layers import Layers
+from patternlearn.corpus.layers import FOR_ROLES, Layers
 from patternlearn.corpus.spans import Spans
 from patternlearn.learners.mining.columns import (
     INSIDE,
@@ -26,7 +26,7 @@ from patternlearn.patterns.language import Element, Pattern, Repeat, all_of, any
 from patternlearn.patterns.occurrences import LEFT, RIGHT
 
 _TARGET = Place(INSIDE)
-_NOT_LISTS = ("phrase", "noun_phrase", "name", "number", "amount")
+_NOT_LISTS = ("phrase", "noun_phrase", "name", "number", "amount", *FOR_ROLES)
 _AFTER_A_GIVEN_NAME = Repeat(1, 2)
 
 

@@ -17,7 +17,7 @@ from patternlearn.project.log.changes import Change, Decided, Excluded, Related,
 from patternlearn.project.log.rulings import Ruling
 from patternlearn.project.workspace import Workspace
 from patternlearn.snapshot import Snapshot
-from patternlearn.studies.link_trials import checked_link
+from patternlearn.studies.link_trials import UnusableLinkError, checked_link
 
 MAX_RELATIONS = 50
 
@@ -49,24 +49,29 @@ class _Examples:
     patterns: list[LinkPattern] = field(default_factory=list)
 
 
-def relate(space: Workspace, seeds: Iterable[LinkSeed], progress: Progress, action: str | None = None) -> None:
-    """All of them or none, as one action."""
+def relate(space: Workspace, seeds: Iterable[LinkSeed], progress: Progress, action: str | None = None) -> list[str]:
+    """As one action. Returns a note on each link that is left out, because no pattern could find it."""
     if not (given := list(seeds)):
         raise InputError("There are no examples. Give a link, a pair of terms or a pattern.")
-    with space.computed(lambda _, snapshot: _changes(snapshot, given, progress), action) as (changes, writer):
+    with space.computed(lambda _, snapshot: _changes(snapshot, given, progress), action) as ((changes, notes), writer):
         if not writer.is_repeat:
             writer.record(*changes)
+    return notes
 
 
-def _changes(snapshot: Snapshot, seeds: list[LinkSeed], progress: Progress) -> list[Change]:
-    relations, examples = dict(snapshot.rules.relations), dict[str, _Examples]()
+def _changes(snapshot: Snapshot, seeds: list[LinkSeed], progress: Progress) -> tuple[list[Change], list[str]]:
+    relations, examples, notes = dict(snapshot.rules.relations), dict[str, _Examples](), []
     labels = _labels_of_the_file(snapshot) if has_only_given_spans(snapshot) else []
     for seed in counted(seeds, "Reading examples", len(seeds), progress):
         try:
             own = _examples_in(snapshot, seed, labels)
             relation = relation_for(relations, seed.relation, own.signatures[0], snapshot.revision)
         except InputError as error:
-            raise InputError(f"{seed.place}: {error}" if seed.place else str(error)) from None
+            problem = f"{seed.place}: {error}" if seed.place else str(error)
+            notes.append(f"Left out. {problem}")
+            if not isinstance(error, UnusableLinkError) or len(notes) == len(seeds):
+                raise InputError(problem) from None
+            continue
         gathered = examples.setdefault(relation.key, _Examples())
         gathered.signatures += relation.signatures_of(own.patterns[0]) if own.patterns else own.signatures
         gathered.links += own.links
@@ -81,7 +86,7 @@ def _changes(snapshot: Snapshot, seeds: list[LinkSeed], progress: Progress) -> l
         for key, own in examples.items()
         for pattern in own.patterns
     ]
-    return [*changes, Decided.of("person", rulings)] if rulings else changes
+    return [*changes, Decided.of("person", rulings)] if rulings else changes, notes
 
 
 def _labels_of_the_file(snapshot: Snapshot) -> list[str]:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from patternlearn import InputError, Project, Settings, read_documents, read_seeds
+from patternlearn.api.files import read_link_seeds
 from patternlearn.api.runtime import SITE, Progress, silent
 
 
@@ -17,7 +18,7 @@ class Sample(NamedTuple):
 SAMPLES = {
     "forum": Sample(
         "Patient forum",
-        "Made-up forum posts. Learn drugs and conditions from eight seeds each.",
+        "Made-up forum posts. Learn drugs and conditions from eight seeds each, and which causes which.",
         "posts.jsonl",
         Settings.preset("default"),
     ),
@@ -42,4 +43,8 @@ def create_sample(name: str, folder: Path, progress: Progress = silent) -> Proje
     source = SITE / "sample_data" / name
     documents = read_documents(source / SAMPLES[name].file, split="line").documents
     seeds = read_seeds(source / "seeds.csv") if (source / "seeds.csv").exists() else []
-    return Project.create(folder, documents, seeds, settings=SAMPLES[name].settings, progress=progress)
+    project = Project.create(folder, documents, seeds, settings=SAMPLES[name].settings, progress=progress)
+    if (relations := source / "relations.jsonl").exists():
+        # As no action: like the seeds, they are there from the start.
+        project.relate(read_link_seeds(relations), action="")
+    return project

@@ -1,0 +1,29 @@
+"""Relations, their links and their patterns."""
+
+from patternlearn.corpus.documents import Ends, GoldLink
+from patternlearn.export.link_table import link_table
+from patternlearn.extraction.found import Extracted, Link
+from patternlearn.extraction.link_text import has_only_given_spans
+from patternlearn.language.roles import BUILT_IN_ROLES
+from patternlearn.models.link_cues import LINK_MEANINGS
+from patternlearn.patterns.items import LINK_KINDS, LinkExample
+from patternlearn.patterns.link_language import ANY_LABEL, LinkPattern
+from patternlearn.patterns.relations import AcceptedLinkPattern, AnsweredLink, Relation
+
+__all__ = [
+    "ANY_LABEL",
+    "BUILT_IN_ROLES",
+    "LINK_KINDS",
+    "LINK_MEANINGS",
+    "AcceptedLinkPattern",
+    "AnsweredLink",
+    "Ends",
+    "Extracted",
+    "GoldLink",
+    "Link",
+    "LinkExample",
+    "LinkPattern",
+    "Relation",
+    "has_only_given_spans",
+    "link_table",
+]
