@@ -451,5 +451,9 @@ SHUFFLE_OF_LINKS = 1.0
 """A link is asked about by how near its log-odds are to 0, give or take up to this, so that the cards differ."""
 LINK_CARD_PRECISION = 0.8
 """A pattern is worth a card by how far its new links beat this precision."""
-LINK_TIERS, LINK_PATTERN_COST, MOST_LINK_PATTERNS = (0.85, 0.7, 0.55, 0.45), 0.6, 60
+LINK_TIERS, LINK_PATTERN_COST, MOST_LINK_PATTERNS = (0.8, 0.6, 0.4), 0.8, 40
 """Guessed patterns are chosen at each of these precisions in turn. Each condition must gain so many right links."""
+COST_OF_A_LOOSE_WORD, COST_OF_AN_EXCEPTION = 2.0, 1.5
+"""A word at any distance outside the ends costs so many conditions. One that is ruled out must save so many links."""
+LUCK_OF_LINKS = 0.2
+"""Among many patterns some gain by chance. Each must gain this times the root of its number of links."""

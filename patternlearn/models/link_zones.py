@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from patternlearn.arrays import Ints, hash_ranges, ranges
+from patternlearn.arrays import Bools, Ints, hash_ranges, ranges
 from patternlearn.corpus.columns import Lookup
 from patternlearn.models.cues import stable_hashes
 from patternlearn.patterns.language import Element, element
@@ -153,6 +153,13 @@ class Symbols:
             return beyond - first
         rows, spans = ranges(first, beyond)
         return np.bincount(rows[self.linkable.label[spans] == label[rows]], minlength=len(label))
+
+    def is_word(self, symbols: Ints) -> Bools:
+        token = self.token[symbols]
+        return np.asarray((token != _EDGE) & (self.label[symbols] < 0) & self.linkable.corpus.is_word[token])
+
+    def is_content(self, symbols: Ints) -> Bools:
+        return np.asarray(self.is_word(symbols) & ~self.linkable.corpus.is_stop[self.token[symbols]])
 
     def element(self, symbol: int, at_an_edge: Element) -> Element:
         corpus = self.linkable.corpus

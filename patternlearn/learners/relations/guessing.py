@@ -1,6 +1,7 @@
 """Patterns that say what a relation's weights know, or what its annotated links show."""
 
 import heapq
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -35,7 +36,7 @@ def guessed_patterns(
         progress(f"Finding patterns of {relation.name}", done, len(tiers))
         most = len(cover.chosen) + (tuning.MOST_LINK_PATTERNS - len(cover.chosen)) // (len(tiers) - done)
         for _ in range(_SEARCHES_A_TIER):
-            cover.extend([*aligned, *search.candidates(cover.gain(precision))], precision, most)
+            cover.extend([*aligned, *search.candidates(cover.gain(precision), with_exceptions=True)], precision, most)
     origins = {candidate.pattern: evidence for candidate, evidence in aligned.items()}
     items = []
     for pattern, precision in cover.chosen.items():
@@ -69,7 +70,10 @@ class _Cover:
         def loss(number: int) -> float:
             pattern, cost = candidates[number]
             rows = self._rows_of(pattern)
-            return cost - float(self._is_left[rows] @ (self._pool.chance[rows] - precision))
+            rows = rows[self._is_left[rows]]
+            return (
+                cost + tuning.LUCK_OF_LINKS * math.sqrt(len(rows)) - float((self._pool.chance[rows] - precision).sum())
+            )
 
         waiting = sorted((loss(number), number) for number in range(len(candidates)))
         while waiting and waiting[0][0] < 0 and len(self.chosen) < most:

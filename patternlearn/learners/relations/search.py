@@ -1,6 +1,7 @@
 """The search for a relation's patterns: one or two conditions on words, and a limit on what lies between the ends."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -12,12 +13,12 @@ from patternlearn.arrays import Bools, Floats, Ints, mix, number_keys
 from patternlearn.extraction.link_weights import Pool
 from patternlearn.models.cues import combined
 from patternlearn.models.link_zones import Spot, Stretches, reach_of
-from patternlearn.patterns.language import SENTENCE_END, SENTENCE_START, Element, Repeat, element
+from patternlearn.patterns.language import SENTENCE_END, SENTENCE_START, Element, Repeat, any_of, element
 from patternlearn.patterns.link_language import ANY_LABEL, Elements, LinkPattern, gap
 from patternlearn.patterns.parser import MOST_REPEATS, parse_link_pattern
 
 _GAPS = (0, 3, 8, MOST_REPEATS, 2 * MOST_REPEATS)
-_FEWEST_LINKS = 3
+_FEWEST_LINKS, _MOST_EXCEPTIONS = 3, 16
 _NARROWED, _KEPT_OF_EACH, _KEPT_OF_FIRST = 30, 3, 60
 """How many conditions get a second one, how many of those each keeps, and how many are kept alone."""
 _NO_WORDS = len(Spot)
@@ -26,6 +27,7 @@ _BEFORE, _AFTER = (
     (Spot.FAR_BEFORE, Spot.NEAR_BEFORE, Spot.JUST_BEFORE),
     (Spot.JUST_AFTER, Spot.NEAR_AFTER, Spot.FAR_AFTER),
 )
+_LOOSE = (Spot.FAR_BEFORE, Spot.NEAR_BEFORE, Spot.NEAR_AFTER, Spot.FAR_AFTER)
 _BETWEEN = (Spot.OPENING, Spot.INSIDE, Spot.CLOSING)
 
 
@@ -35,6 +37,9 @@ class Shape(NamedTuple):
     most_words: int
     is_clear: bool
     """Whether no other span with the label of an end may."""
+
+
+_WIDE = Shape(MOST_REPEATS, False)
 
 
 class Candidate(NamedTuple):
@@ -71,11 +76,15 @@ class LinkSearch:
         first, column = number_keys(mix(mix(frame[found.link], spot), self._symbols.hashes(found)))
         table = csr_array((np.ones(len(column), np.float32), (found.link, column)), shape=(len(links), len(first)))
         table.data[:] = 1
-        kept = np.flatnonzero(np.bincount(table.indices, minlength=len(first)) >= _FEWEST_LINKS)
-        self._table = table[:, kept]
+        is_kept = np.bincount(table.indices, minlength=len(first)) >= _FEWEST_LINKS
+        # That `the` or a comma stands somewhere before a link is chance.
+        has_content = self._symbols.is_content(found.start[first]) | self._symbols.is_content(found.end[first] - 1)
+        is_kept &= has_content | ~np.isin(spot[first], _LOOSE)
+        self._table = table[:, np.flatnonzero(is_kept)]
         self._by_condition = self._table.T.tocsr()
-        self._spot: Ints = spot[first[kept]]
-        self._example = Stretches(*(part[first[kept]] for part in found))
+        self._spot: Ints = spot[first[is_kept]]
+        self._cost = tuning.LINK_PATTERN_COST * np.where(np.isin(self._spot, _LOOSE), tuning.COST_OF_A_LOOSE_WORD, 1)
+        self._example = Stretches(*(part[first[is_kept]] for part in found))
         """For each condition, a link that meets it, and the words with which it does."""
 
     def _have(self, shape: Shape) -> Bools:
@@ -85,7 +94,7 @@ class LinkSearch:
         rivals = sum(symbols.spans_in(between, symbols.linkable.label[end]) for end in (links.first, links.second))
         return np.asarray((words <= shape.most_words) & ((rivals == 0) | (not shape.is_clear)))
 
-    def candidates(self, gain: Floats) -> list[Candidate]:
+    def candidates(self, gain: Floats, *, with_exceptions: bool = False) -> list[Candidate]:
         """Those that seem to gain most, the best first. `gain` is what matching each of the pool's links is worth."""
         by_shape = (self._has_shape * gain[:, None]).astype(np.float32)
         found = list(self._best(self._by_condition @ by_shape, (), _KEPT_OF_FIRST))
@@ -96,11 +105,40 @@ class LinkSearch:
             gains[np.isin(self._spot, _rivals_of(self._spot[first]))] = 0
             found += self._best(gains, (first,), _KEPT_OF_EACH)
         best_first = sorted(found, key=lambda each: -each[0])
-        return list(dict.fromkeys(self._candidate(conditions, shape) for _, conditions, shape in best_first))
+        plain = dict.fromkeys(self._candidate(conditions, shape) for _, conditions, shape in best_first)
+        return [*plain, *self._with_exceptions(gain)] if with_exceptions else list(plain)
+
+    def _with_exceptions(self, gain: Floats) -> Iterator[Candidate]:
+        """For each order of labels, a pattern for all its links but those with certain words, such as `relieve`."""
+        spots = (Spot.FAR_BEFORE, Spot.FAR_AFTER) if self._is_role else (Spot.INSIDE,)
+        is_word = (self._example.end - self._example.start == 1) & self._symbols.is_word(self._example.start)
+        words = np.flatnonzero(np.isin(self._spot, spots) & is_word)
+        for frame in np.flatnonzero(self._spot == _NO_WORDS).tolist():
+            rows = self._by_condition[[frame]].indices
+            rows = rows[self._has_shape[rows, self._shapes.index(_WIDE) if _WIDE in self._shapes else 0]]
+            table, left, chosen = self._table[rows][:, words], gain[rows], list[int]()
+            while (
+                len(chosen) < _MOST_EXCEPTIONS
+                and (losses := table.T @ left).min(initial=0) < -tuning.COST_OF_AN_EXCEPTION
+            ):
+                chosen.append(int(words[losses.argmin()]))
+                left = left * (table[:, [losses.argmin()]].toarray().ravel() == 0)
+            if chosen:
+                yield self._all_but(frame, chosen)
+
+    def _all_but(self, frame: int, exceptions: list[int]) -> Candidate:
+        def without(spot: Spot, *edge: Element) -> Elements:
+            words = [self._words(number)[0] for number in exceptions if self._spot[number] == spot]
+            return (Element(repeat=Repeat(0, MOST_REPEATS), exclusions=(any_of(words),)), *edge) if words else ()
+
+        contexts = (without(Spot.FAR_BEFORE, SENTENCE_START)[::-1], without(Spot.FAR_AFTER, SENTENCE_END))
+        pattern = self._candidate((frame,), _WIDE).pattern
+        pattern = replace(pattern, contexts=contexts if self._is_role else ((), without(Spot.INSIDE), ()))
+        return Candidate(parse_link_pattern(str(pattern)), tuning.LINK_PATTERN_COST * len(exceptions))
 
     def _best(self, gains: Floats, given: tuple[int, ...], most: int) -> Iterator[tuple[float, tuple[int, ...], Shape]]:
         """`gains` is further conditions × shapes. Of shapes that gain alike, the narrowest is the first."""
-        gain = gains.max(axis=1, initial=0) - tuning.LINK_PATTERN_COST * (len(given) + 1)
+        gain = gains.max(axis=1, initial=0) - self._cost - self._cost[list(given)].sum()
         rows = np.flatnonzero(gain > 0)
         for condition in rows[np.argsort(-gain[rows], kind="stable")[:most]].tolist():
             yield float(gain[condition]), (*given, condition), self._shapes[gains[condition].argmax()]
@@ -114,7 +152,7 @@ class LinkSearch:
         contexts = (before, after) if self._is_role else (before, _between(words, shape, labels), after)
         targets = tuple((label if self._names_labels else Element(),) for label in labels)
         pattern = LinkPattern(contexts, targets, bool(link.first[0] > link.second[0]))
-        return Candidate(parse_link_pattern(str(pattern)), tuning.LINK_PATTERN_COST * len(conditions))
+        return Candidate(parse_link_pattern(str(pattern)), float(self._cost[list(conditions)].sum()))
 
     def _words(self, condition: int) -> Elements:
         """Read away from the ends."""
