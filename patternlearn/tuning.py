@@ -457,3 +457,5 @@ COST_OF_A_LOOSE_WORD, COST_OF_AN_EXCEPTION = 2.0, 1.5
 """A word at any distance outside the ends costs so many conditions. One that is ruled out must save so many links."""
 LUCK_OF_LINKS = 0.2
 """Among many patterns some gain by chance. Each must gain this times the root of its number of links."""
+ENRICHMENT = 2.0
+"""With examples alone, a guessed pattern's share of them must be so many times its share of all the candidates."""

@@ -14,6 +14,7 @@ import spacy
 from helpers import found_in
 
 from patternlearn import Decision, Project
+from patternlearn.language.roles import BUILT_IN_ROLES
 from patternlearn.language.stored_keys import current_key
 from patternlearn.language.tokenizer import term_key
 from patternlearn.project.storage.store import FORMAT_VERSION
@@ -25,6 +26,14 @@ EXPORTED = sorted(HERE.glob("exports/*"))
 
 def opened(folder, tmp_path):
     return Project(shutil.copytree(folder, tmp_path / "project")), json.loads((folder / "expected.json").read_text())
+
+
+def without_later_parts(path):
+    """A rules file's lines, less its version, and the built-in roles and the setting that came with version 4."""
+    sections = [
+        part for part in path.read_text().split("\n\n")[1:] if part.split("]")[0].split(": ")[-1] not in BUILT_IN_ROLES
+    ]
+    return [line for part in sections for line in part.splitlines() if not line.startswith("min_link_confidence")]
 
 
 def stored_version(project):
@@ -74,7 +83,7 @@ def test_an_exported_rules_file_opens_whole(folder, tmp_path):
         "rules"
     ]
     project.export(tmp_path / "again.txt", "rules")
-    again, stored = (path.read_text().splitlines()[1:] for path in (tmp_path / "again.txt", folder / "rules.txt"))
+    again, stored = (without_later_parts(path) for path in (tmp_path / "again.txt", folder / "rules.txt"))
     assert [line.removesuffix(" reading=0.3").replace("\\", "") for line in again] == [
         line.replace("\\", "") for line in stored
     ]

@@ -19,6 +19,7 @@ from patternlearn.language.units import Tie
 from patternlearn.language.words import SKIPPED_WORDS, common_words, stop_words
 
 NAME_TAGS = ("NNP", "PROPN")
+FINITE_VERB_TAGS = ("VBZ", "VBP", "VBD", "MD")
 _TOKEN_COLUMNS = ("form", "start", "gap", "ties", "opens_sentence")
 
 

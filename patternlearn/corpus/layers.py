@@ -11,7 +11,7 @@ from patternlearn.arrayfile import Arrays
 from patternlearn.arrays import Bools
 from patternlearn.cache import Cache, fingerprint
 from patternlearn.corpus.bonds import Bonds
-from patternlearn.corpus.columns import Corpus, Form
+from patternlearn.corpus.columns import FINITE_VERB_TAGS, Corpus, Form
 from patternlearn.corpus.documents import Document
 from patternlearn.corpus.numbers import amounts, numbers, units
 from patternlearn.corpus.phrases import PhraseFinder, PhraseTrie
@@ -26,7 +26,6 @@ MAX_PHRASE_TOKENS = 6
 RARE_BELOW_ZIPF = 3.0
 """Once in a million words, as `aspirin` is. Stored patterns depend on it."""
 
-_FINITE_VERBS = ("VBZ", "VBP", "VBD", "MD")
 _FUNCTION_WORDS = ("adp", "cconj", "sconj", "pron")
 _DAY_OR_MONTH = re.compile(
     r"(mon|tues|wednes|thurs|fri|satur|sun)day|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?"
@@ -89,7 +88,7 @@ def noun_parts(corpus: Corpus) -> Spans:
     ends = stop_words(corpus.language).union(TURNING_WORDS)
 
     def is_part(form: Form) -> bool:
-        is_content = form.word[0].isalnum() and form.tag not in _FINITE_VERBS and form.pos not in _FUNCTION_WORDS
+        is_content = form.word[0].isalnum() and form.tag not in FINITE_VERB_TAGS and form.pos not in _FUNCTION_WORDS
         return form.word.lower() in JOINING_WORDS or (is_content and form.word.lower() not in ends)
 
     return corpus.tokens[corpus.where(is_part) | corpus.is_inner_hyphen]

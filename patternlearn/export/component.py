@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from patternlearn.extraction.found import Extracted
 
 NAME, TOKENIZER = "patternlearn", "patternlearn.Tokenizer.v1"
-_RULES, _WEIGHTS = "rules.txt", "weights.npz"
+_RULES, _WEIGHTS, _LINK_WEIGHTS = "rules.txt", "weights.npz", "link-weights.npz"
 
 
 class Tokenizer:
@@ -98,8 +98,11 @@ class Component:
     def set_rules(self, extractor: "Extractor") -> None:
         from patternlearn.arrayfile import to_bytes
         from patternlearn.export.rules_file import write_rules
+        from patternlearn.models.link_model import models_to_arrays
 
         files = {_RULES: write_rules(extractor).encode()}
+        if models := {extractor.rules.relations[key].name: model for key, model in extractor.link_models.items()}:
+            files[_LINK_WEIGHTS] = to_bytes(models_to_arrays(models))
         self._load(files | {_WEIGHTS: to_bytes(extractor.learned.to_arrays()) if extractor.learned.span_model else b""})
 
     def _load(self, files: dict[str, bytes]) -> Self:
@@ -109,11 +112,14 @@ class Component:
         from patternlearn.export.rules_file import read_rules
         from patternlearn.extraction.streaming import Stream
         from patternlearn.models.learned import Learned
+        from patternlearn.models.link_model import models_from_arrays
         from patternlearn.readers.files import File
 
         extractor = read_rules(File(_RULES, files[_RULES]))
         if files[_WEIGHTS]:
             extractor = replace(extractor, learned=Learned.from_arrays(from_bytes(files[_WEIGHTS])))
+        if _LINK_WEIGHTS in files:
+            extractor = replace(extractor, link_models=models_from_arrays(from_bytes(files[_LINK_WEIGHTS])))
         self._files, self._extract, self.labels = files, Stream(extractor).of_texts, tuple(extractor.rules.labels)
         return self
 
@@ -151,7 +157,8 @@ class Component:
             (path / name).write_bytes(content)
 
     def from_disk(self, path: Path, **_: object) -> Self:
-        return self._load({name: (path / name).read_bytes() for name in (_RULES, _WEIGHTS)})
+        names = [_RULES, _WEIGHTS, *[_LINK_WEIGHTS] * (path / _LINK_WEIGHTS).exists()]
+        return self._load({name: (path / name).read_bytes() for name in names})
 
     def to_bytes(self, **_: object) -> bytes:
         import srsly

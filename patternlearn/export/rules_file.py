@@ -11,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from patternlearn.corpus.annotation import language_of
 from patternlearn.errors import InputError
+from patternlearn.export.relation_sections import SECTIONS, RelationReader, relation_sections
 from patternlearn.extraction.extractor import Extractor
 from patternlearn.language.pipelines import ENGLISH
 from patternlearn.language.stored_keys import current_key
@@ -22,12 +23,11 @@ from patternlearn.patterns.draft import Draft
 from patternlearn.patterns.earlier_language import todays_text
 from patternlearn.patterns.language import Pattern
 from patternlearn.patterns.parser import parse_pattern
-from patternlearn.patterns.relations import built_in_roles
 from patternlearn.patterns.rules import NO_LABEL, AcceptedPattern, Origin, Term
 from patternlearn.readers.files import File, lines
 from patternlearn.settings.extraction import ExtractionSettings
 
-_FIRST_LINES = [f"# patternlearn rules, version {number}" for number in (1, 2, 3)]
+_FIRST_LINES = [f"# patternlearn rules, version {number}" for number in (1, 2, 3, 4)]
 FIRST_LINE = _FIRST_LINES[-1]
 _OLD_READING = "0.3"
 _HEADING = re.compile(r"\[([a-z ]+?)(?:: (.*))?\]")
@@ -120,6 +120,8 @@ def _sections(extractor: Extractor) -> Iterator[tuple[str, list[str]]]:
     yield "wrong boundaries", key_entries(rules.dropped_terms)
     for name, keys in rules.word_lists.items():
         yield f"word list: {name}", key_entries(keys)
+    for title, entries in relation_sections(rules.relations):
+        yield title, [_entry(*entry) for entry in entries]
     if learned.priors:
         yield "labels of priors", [_entry(label) for label in learned.labels]
         tally = sorted(zip(learned.priors.terms.keys, learned.priors.terms.counts.tolist(), strict=True))
@@ -163,6 +165,7 @@ class _Reader:
     def __init__(self, *, is_of_version_1: bool) -> None:
         self.is_of_version_1 = is_of_version_1
         self.further: list[Term] = []
+        self.relations = RelationReader()
         self.rules, self.learned, self.settings = Draft(), Learned(), ExtractionSettings()
         self.rules.is_of_version_2 = is_of_version_1
         self.pipeline, self.fuzzy, self.common_words = ENGLISH, False, 1000
@@ -220,6 +223,8 @@ class _Reader:
                 )
             case "rejected patterns":
                 rules.rejected_patterns.add((self._label(name), self._pattern(text)))
+            case _ if section in SECTIONS:
+                self.relations.add(section, name, text, notes)
             case "wrong boundaries":
                 rules.dropped_terms.add(self._key(text, notes))
             case "word list":
@@ -258,12 +263,18 @@ class _Reader:
         rules.word_lists = dict(self.word_lists)
         for term in self.further:
             rules.put_term(term)
-        if unknown := {label for _, pattern in rules.patterns for label in pattern.labels} - set(rules.labels):
-            raise InputError(f"{name}: a pattern names <{min(unknown)}>, which is no label. Add it under [labels].")
+        try:
+            rules.relations = self.relations.relations(language_of(self.pipeline))
+        except ValueError as error:
+            raise InputError(f"{name}: {error}.") from None
+        named = {label for _, pattern in rules.patterns for label in pattern.labels}
+        if unknown := named.union(*(each.labels for each in rules.relations.values())) - set(rules.labels):
+            raise InputError(
+                f"{name}: a pattern or a relation names <{min(unknown)}>, which is no label. Add it under [labels]."
+            )
         if self.priors:
             counts = np.array(list(self.priors.values()), np.int32)
             learned = Learned(
                 learned.labels, Priors(Tally(list(self.priors), counts), Tally([], counts[:0])), learned.spreads
             )
-        rules.relations = built_in_roles(language_of(self.pipeline))
         return Extractor(rules.finished(), learned, self.settings, self.fuzzy, self.common_words, self.pipeline)

@@ -1,5 +1,6 @@
 """A relation's weights: a logistic regression on the cues and the meanings of its candidates."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -57,6 +58,21 @@ class LinkModel:
         intercept, encoder, reads_sentences = unpack_text(arrays["about"])
         keys, weights, projection, centre = (arrays[name] for name in _ARRAYS)
         return cls(intercept, keys, weights, projection, centre, encoder, reads_sentences)
+
+
+def models_to_arrays(models: Mapping[str, LinkModel]) -> Arrays:
+    """By the names of their relations, which may hold any character."""
+    numbered = enumerate(model.to_arrays() for model in models.values())
+    return {"names": pack_text(list(models))} | {
+        f"{n} {part}": array for n, own in numbered for part, array in own.items()
+    }
+
+
+def models_from_arrays(arrays: Arrays) -> dict[str, LinkModel]:
+    return {
+        name: LinkModel.from_arrays({part: arrays[f"{number} {part}"] for part in ("about", *_ARRAYS)})
+        for number, name in enumerate(unpack_text(arrays["names"]))
+    }
 
 
 class LinkFitter:

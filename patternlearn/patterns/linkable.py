@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from patternlearn.arrays import Bools, Ints, distinct, find_sorted, ints, ranges
+from patternlearn.corpus.columns import FINITE_VERB_TAGS
 from patternlearn.corpus.marks import LinkPlace
 from patternlearn.corpus.spans import Spans
 from patternlearn.patterns.language import Repeat, any_of, element
@@ -20,8 +21,6 @@ MOST_SPANS_APART = 30
 """A table that is read as one sentence would have a candidate for every two of its cells."""
 
 _MODIFIERS = element("pos", "adj")._replace(repeat=Repeat(0, 2))
-_FINITE_VERBS = ("VBZ", "VBP", "VBD", "MD")
-_CLAUSE_JOINERS = (",", "and")
 _ROW_BITS = 32
 
 
@@ -107,9 +106,18 @@ class Linkable:
         following = rows[origins] + 1
         continues = np.zeros(len(self.spans), bool)
         continues[following[self.spans.start[following] == places]] = True
-        return np.asarray(
-            continues & (self.label == np.roll(self.label, 1)) & (self.sentence == np.roll(self.sentence, 1))
-        )
+        continues &= (self.label == np.roll(self.label, 1)) & (self.sentence == np.roll(self.sentence, 1))
+        # In `no rash, fever is high` the comma ends a clause.
+        return np.asarray(continues & ~self._are_subjects_after(","))
+
+    def _are_subjects_after(self, word: str) -> Bools:
+        """Which spans follow this word, and are followed by a verb."""
+        corpus, spans = self.corpus, self.spans
+        is_verb = corpus.forms_where(lambda form: form.tag in FINITE_VERB_TAGS)[
+            corpus.form.take(spans.end, mode="clip")
+        ]
+        follows = corpus.forms_where(lambda form: form.word.lower() == word)[corpus.form[spans.start - 1]]
+        return np.asarray(follows & is_verb & ~corpus.breaks[spans.end])
 
     @cached_property
     def list_first(self) -> Ints:
@@ -122,11 +130,8 @@ class Linkable:
 
     @cached_property
     def opens_a_clause(self) -> Bools:
-        """Which spans only seem to go on a list, as in `no rash, fever is high`. What precedes it is not about them."""
-        corpus, spans = self.corpus, self.spans
-        is_verb = corpus.forms_where(lambda form: form.tag in _FINITE_VERBS)[corpus.form.take(spans.end, mode="clip")]
-        is_joined = corpus.forms_where(lambda form: form.word.lower() in _CLAUSE_JOINERS)[corpus.form[spans.start - 1]]
-        return np.asarray(self._continues_a_list & is_joined & is_verb & ~corpus.breaks[spans.end])
+        """As in `I had no rash and fever was rare`. What precedes the list is then not about the span."""
+        return self._are_subjects_after("and")
 
     def locate(self, places: Sequence[LinkPlace]) -> tuple[Links, Bools]:
         """The links at these places, and which of the places have a span at each end."""

@@ -87,6 +87,12 @@ class Relation:
         return len(self.signatures[0])
 
     @property
+    def labels(self) -> set[str]:
+        """All that its ends and its patterns name."""
+        named = {label for signature in self.signatures for label in signature}
+        return named.union(*(pattern.labels for pattern in self.own_patterns)) - {ANY_LABEL}
+
+    @property
     def is_built_in(self) -> bool:
         return self.key in BUILT_IN_ROLES
 
@@ -158,6 +164,8 @@ class Relation:
         if outcome != "accept":
             rejected = self.rejected_patterns.union([] if outcome == "withdraw" else [pattern])
             return replace(self, own_patterns=others, rejected_patterns=rejected)
+        if self.built_in and str(pattern) in role_patterns(self.built_in)[self.key]:
+            return replace(self, rejected_patterns=self.rejected_patterns - {pattern})
         about = known.round if known else round, item.score, source, item.evidence.get("precision", UNKNOWN_PRECISION)
         patterns = {**self.own_patterns, pattern: AcceptedLinkPattern(self.key, self.name, pattern, *about)}
         accepted = replace(self, own_patterns=patterns, rejected_patterns=self.rejected_patterns - {pattern})

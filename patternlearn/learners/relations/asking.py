@@ -11,6 +11,7 @@ from patternlearn.learners.relations.cards import counts_of, link_cards, link_pa
 from patternlearn.learners.relations.search import LinkSearch
 from patternlearn.patterns.items import POSITIVE, UNLABELLED, Item, Proposal
 from patternlearn.patterns.link_language import LinkPattern
+from patternlearn.patterns.linkable import Links
 from patternlearn.patterns.relations import Relation
 from patternlearn.progress import Progress, silent
 from patternlearn.snapshot import Snapshot
@@ -45,7 +46,8 @@ def _ranked(pool: Pool) -> tuple[Ints, Floats]:
     turn = np.abs(pool.log_odds)
     if np.count_nonzero(pool.status == POSITIVE) < tuning.FEWEST_ANSWERS_OF_A_KIND and not pool.relation.is_built_in:
         # Doubt says little before there are examples, and the likeliest links make the first ones.
-        turn = pool.log_odds.max() - pool.log_odds
+        has_given_terms = pool.links.among(Links.concatenate(pool.of_pairs))
+        turn = np.where(has_given_terms, -tuning.SHUFFLE_OF_LINKS, pool.log_odds.max() - pool.log_odds)
     turn = turn + tuning.SHUFFLE_OF_LINKS * chance_draw
     rows = np.flatnonzero(pool.status == UNLABELLED)
     rows = rows[np.argsort(turn[rows], kind="stable")]

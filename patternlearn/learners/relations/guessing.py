@@ -12,7 +12,7 @@ from patternlearn.arrays import Floats, Ints
 from patternlearn.extraction.link_weights import Pool, pool_of
 from patternlearn.learners.relations.cards import link_pattern_card
 from patternlearn.learners.relations.search import Candidate, LinkSearch
-from patternlearn.patterns.items import POSITIVE, Evidence, Item
+from patternlearn.patterns.items import POSITIVE, UNLABELLED, Evidence, Item
 from patternlearn.patterns.link_language import LinkPattern
 from patternlearn.patterns.relations import Relation
 from patternlearn.progress import Progress, silent
@@ -63,17 +63,25 @@ class _Cover:
             self._rows[pattern] = self._pool.rows_of(pattern)
         return self._rows[pattern]
 
+    def _worth(self, precision: float) -> Floats:
+        """Of matching each link. Without mistakes to judge by, a pattern must favour the examples."""
+        pool = self._pool
+        if pool.has_both_answers:
+            return pool.chance - precision
+        examples = np.count_nonzero(pool.status == POSITIVE)
+        others = -tuning.ENRICHMENT * examples / len(pool.links)
+        return np.where(pool.status == UNLABELLED, others, np.where(pool.status == POSITIVE, 1, -examples))
+
     def gain(self, precision: float) -> Floats:
-        return np.asarray(self._is_left * (self._pool.chance - precision))
+        return np.asarray(self._is_left * self._worth(precision))
 
     def extend(self, candidates: list[Candidate], precision: float, most: int) -> None:
+        worth = self._worth(precision)
+
         def loss(number: int) -> float:
             pattern, cost = candidates[number]
-            rows = self._rows_of(pattern)
-            rows = rows[self._is_left[rows]]
-            return (
-                cost + tuning.LUCK_OF_LINKS * math.sqrt(len(rows)) - float((self._pool.chance[rows] - precision).sum())
-            )
+            rows = self._rows_of(pattern)[self._is_left[self._rows_of(pattern)]]
+            return cost + tuning.LUCK_OF_LINKS * math.sqrt(len(rows)) - float(worth[rows].sum())
 
         waiting = sorted((loss(number), number) for number in range(len(candidates)))
         while waiting and waiting[0][0] < 0 and len(self.chosen) < most:

@@ -12,6 +12,7 @@ from patternlearn.patterns.items import Item
 from patternlearn.patterns.rules import Origin, Rules
 from patternlearn.patterns.seeds import check_label_limits
 from patternlearn.project.actions.deciding import vocabulary
+from patternlearn.project.actions.relating import imported_relations
 from patternlearn.project.actions.seeding import word_list
 from patternlearn.project.log.changes import Configured, Decided, Generalised, Seeded
 from patternlearn.project.log.rulings import Ruling
@@ -65,6 +66,7 @@ def import_rules(space: Workspace, source: Source) -> None:
             Seeded(seeds, rules.labels, [(row, [key]) for key, row in rules.columns.items()]),
             *(Decided.of(origin, rulings) for origin, rulings in _rulings(rules).items()),
             *_in_their_old_reading(rules),
+            *imported_relations(writer.state, rules),
         )
         if given.learned.priors or given.learned.spreads:
             learned = replace(given.learned, labels=given.learned.labels or list(rules.labels))
@@ -73,6 +75,9 @@ def import_rules(space: Workspace, source: Source) -> None:
         for known in rules.patterns.values():
             # Earlier releases let an unknown tag pass, and such a file must still open.
             (names._replace(tags=None) if known.has_old_reading else names).parse(str(known.pattern))
+        for relation in rules.relations.values():
+            for pattern in relation.own_patterns:
+                names.parse_link_pattern(str(pattern))
 
 
 def _overruled_labels(own: Rules, given: Rules) -> list[Decided]:

@@ -1,6 +1,6 @@
 """Making relations from examples; renaming and deleting them; and marking two as excluding each other."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from patternlearn.errors import InputError
@@ -10,11 +10,12 @@ from patternlearn.patterns.items import UNKNOWN_PRECISION, link_text_of
 from patternlearn.patterns.link_language import LinkPattern, Signature
 from patternlearn.patterns.link_seeds import LinkSeed
 from patternlearn.patterns.relations import AcceptedLinkPattern, Relation
-from patternlearn.patterns.rules import Rules
+from patternlearn.patterns.rules import Origin, Rules
 from patternlearn.patterns.seeds import MAX_LABEL_CHARACTERS, check_label_limits
 from patternlearn.progress import Progress, counted
 from patternlearn.project.log.changes import Change, Decided, Excluded, Related, RelationRenamed
 from patternlearn.project.log.rulings import Ruling
+from patternlearn.project.log.state import State
 from patternlearn.project.workspace import Workspace
 from patternlearn.snapshot import Snapshot
 from patternlearn.studies.link_trials import UnusableLinkError, checked_link
@@ -120,6 +121,41 @@ def _label_of(snapshot: Snapshot, key: str, text: str) -> str:
     if not (rows >= 0).any():
         raise InputError(f"{text!r} has no label. Check its spelling, or add it as a seed first.")
     return linkable.labels[int(linkable.label[rows[rows >= 0][0]])]
+
+
+def imported_relations(state: State, given: Rules) -> list[Change]:
+    """What would give a rules file's relations. They join the project's of the same names."""
+    relations, changes = dict(state.rules.relations), list[Change]()
+    own = {
+        key: relation_for(relations, theirs.name, theirs.signatures[0], state.revision)
+        for key, theirs in given.relations.items()
+    }
+    rulings: dict[Origin, list[Ruling]] = {"person": [], "auto": []}
+    for key, theirs in given.relations.items():
+        if not theirs.is_built_in or theirs.pairs:
+            changes.append(Related(own[key].key, own[key].name, theirs.signatures, pairs=theirs.pairs))
+        for origin, ruling in _imported_patterns(own[key], theirs):
+            rulings[origin].append(ruling)
+    pairs = [
+        (own[key], own[other]) for key, theirs in given.relations.items() for other in theirs.excludes if key < other
+    ]
+    changes += [Excluded([one.key, other.key], [one.name, other.name], True) for one, other in pairs]
+    return changes + [Decided.of(origin, made) for origin, made in rulings.items() if made]
+
+
+def _imported_patterns(own: Relation, theirs: Relation) -> Iterator[tuple[Origin, Ruling]]:
+    """A built-in pattern that the file leaves out is rejected."""
+    left_out = {
+        pattern for pattern, known in own.patterns.items() if known.source == "built-in"
+    } - theirs.patterns.keys()
+    for pattern in sorted(left_out | theirs.rejected_patterns, key=str):
+        yield "person", Ruling(AcceptedLinkPattern(own.key, own.name, pattern).item, "reject")
+    for pattern, known in theirs.patterns.items():
+        if known.source != "built-in" or pattern not in own.patterns:
+            yield (
+                "auto" if known.is_guess else "person",
+                Ruling(known._replace(key=own.key, label=own.name).item, "accept"),
+            )
 
 
 def _own(rules: Rules, name: str) -> Relation:

@@ -51,7 +51,12 @@ def export(
             (save_csv if to == "lexicon-csv" else save_xlsx)(draft, *_lexicon(space, rules_only, progress))
         else:
             snapshot = space.snapshot()
-            _export_rules(Extractor.of(snapshot, rules_only=rules_only), draft, to, space.language)
+            _export_rules(
+                Extractor.of(snapshot, rules_only=rules_only or to != "spacy", with_links=True),
+                draft,
+                to,
+                space.language,
+            )
             if to == "rules" or (to == "spacy" and rules_only):
                 return f"{FORMATS[to].summary} {note_on_differences(snapshot, progress)}"
     return FORMATS[to].summary
