@@ -19,13 +19,14 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
-from patternlearn import Decision, Document, Project, Settings
+from patternlearn import Decision, Document, LinkSeed, Project, Settings
 from patternlearn.corpus.documents import GoldSpan
 
 DRUGS, ILLS = ["zorbin", "quellex", "vexol", "myrnil", "holy basil"], ["itch", "cramp", "chest ache", "ache", "rash"]
 TERMS = [*DRUGS, *ILLS, "basil", "bad rash", "for"]
 PATTERNS = ["took [X]", "[X] helps", "for [X * *]", "<Drug> for [X]"]
 NAMES = ["Drug", "Ill", "Remedy", "Other"]
+RELATIONS = ["Helps", "Harms"]
 SEEDS = [("Drug", "zorbin"), ("Drug", "quellex"), ("Ill", "itch"), ("Ill", "ache")]
 SETTINGS = Settings.preset("default").changed(encoder="none", min_support=2, terms_per_round=3)
 
@@ -45,7 +46,8 @@ for line in sys.stdin:
     if os.fork() == 0:
         try:
             project = Project(line.strip())
-            print(json.dumps([project.terms_csv(), project.patterns_csv(), [spans for _, spans in project.extract()]]))
+            found = [each[1:] for each in project.extract_links()]
+            print(json.dumps([project.terms_csv(), project.patterns_csv(), found]))
         except Exception as error:
             print(json.dumps(repr(error)))
         sys.stdout.flush()
@@ -80,6 +82,8 @@ class Said:
     places: dict = field(default_factory=dict)
     sentences: dict = field(default_factory=dict)
     """By position, the labels that there were. Each document is one sentence."""
+    links: dict = field(default_factory=dict)
+    """By relation, position and ends: whether it is right, and the labels of its ends."""
     documents: list = field(default_factory=lambda: [f"p{number}" for number in range(24)])
 
     def accept(self, text, label):
@@ -99,6 +103,11 @@ class Said:
         self.terms = {text: left for text, labels in self.terms.items() if (left := {*map(renamed, labels)} - {None})}
         self.rejected = {
             (renamed(label), text) for label, text in self.rejected if renamed(label) not in self.terms.get(text, ())
+        }
+        self.links = {
+            link: (is_right, [*map(renamed, labels)])
+            for link, (is_right, labels) in self.links.items()
+            if all(map(renamed, labels))
         }
         self.sentences = {position: {*map(renamed, labels)} - {None} for position, labels in self.sentences.items()}
         self.places = {
@@ -133,9 +142,8 @@ class AnyHistory(RuleBasedStateMachine):
 
     def results(self):
         project = self.project
-        return json.loads(
-            json.dumps([project.terms_csv(), project.patterns_csv(), [spans for _, spans in project.extract()]])
-        )
+        found = [each[1:] for each in project.extract_links()]
+        return json.loads(json.dumps([project.terms_csv(), project.patterns_csv(), found]))
 
     def label(self, pick):
         return self.said.labels[pick % len(self.said.labels)]
@@ -237,6 +245,40 @@ class AnyHistory(RuleBasedStateMachine):
         self.said.places |= {(position, start, end): label for start, end, label in spans}
         self.said.sentences[position] = set(self.said.labels)
 
+    def relations(self):
+        return [relation.name for relation in self.project.relations if not relation.is_built_in]
+
+    @rule(pick=picks, name=st.sampled_from(RELATIONS), is_right=st.booleans())
+    def answer_a_link(self, pick, name, is_right):
+        found = zip(self.project.positions, self.project.extract(), strict=True)
+        if not (pairs := [(position, spans[:2]) for position, (_, spans) in found if len(spans) > 1]):
+            return
+        position, spans = pairs[pick % len(pairs)]
+        ends, is_new = tuple(span[:2] for span in spans), name not in self.relations()
+        link = None if is_new else self.project.link(name, position, ends)
+        if link:
+            self.act(self.project.decide, [Decision(link, "accept" if is_right else "reject")])
+        else:
+            self.act(self.project.relate, [LinkSeed(name, position=position, ends=ends)])
+        self.said.links[name, position, ends] = is_right or is_new, [span.label for span in spans]
+
+    @rule(name=st.sampled_from(RELATIONS), text=st.sampled_from(["[X] for [Y]", "[Y] *{0,3} [X]"]))
+    def write_a_link_pattern(self, name, text):
+        self.act(self.project.relate, [LinkSeed(name, pattern=text)])
+
+    @precondition(lambda self: self.relations())
+    @rule(name=st.sampled_from([None, *RELATIONS]))
+    def rename_delete_or_exclude_a_relation(self, name):
+        old, *_ = self.relations()
+        if name in self.relations():
+            one, other = map(self.project.snapshot().rules.relation, (old, name))
+            if one is not other and one.can_meet(other):
+                self.act(self.project.exclude, old, name)
+            return
+        self.act(self.project.rename_relation, old, name) if name else self.act(self.project.delete_relation, old)
+        renamed = {(name if link[0] == old else link[0], *link[1:]): said for link, said in self.said.links.items()}
+        self.said.links = {link: said for link, said in renamed.items() if link[0]}
+
     def terms_without_sentences(self):
         return [
             term for term in self.project.terms() if term.source in ("seed", "auto") and term.text not in self.marked()
@@ -327,13 +369,20 @@ class AnyHistory(RuleBasedStateMachine):
                 assert (
                     span.confidence >= snapshot.settings.min_confidence
                     or span[:2] in terms
-                    or span.rule.startswith("pattern")
+                    or span.rule.startswith(("pattern", "person"))
                 )
             matched = [(match[1:], label) for label, match in by_pattern if match.doc == document.id]
             for place, label in matched:
                 rivals = [*places, *terms, *(other for other, name in matched if (other, name) != (place, label))]
                 if not any(overlap(place, other) for other in rivals):
                     assert found[place].label == label
+
+    @invariant()
+    def an_answer_on_a_link_holds_while_its_ends_are_spans(self):
+        found = dict(zip(self.project.positions, self.project.extract_links(), strict=True))
+        for (name, position, ends), (is_right, _) in self.said.links.items():
+            if position in found and set(ends) <= {span[:2] for span in found[position].spans}:
+                assert ((name, ends) in [link[:2] for link in found[position].links]) == is_right
 
     @invariant()
     def a_fresh_process_with_no_cache_agrees(self):
