@@ -165,16 +165,21 @@ def _weights(snapshot: Snapshot, relation: Relation) -> tuple[LinkModel | None, 
 
 def _ground(snapshot: Snapshot, relation: Relation) -> str:
     """A fingerprint of all that the weights depend on, apart from the text."""
-    rules, marks, settings = snapshot.rules, snapshot.marks, snapshot.settings
     persons = sorted(str(pattern) for pattern, known in relation.own_patterns.items() if not known.is_guess)
+    own = [relation.name, relation.signatures, relation.pairs, persons, sorted(map(str, relation.rejected_patterns))]
+    return fingerprint(own, sorted(relation.excludes), snapshot.settings.encoder, snapshot.derived(_ground_of_spans))
+
+
+def _ground_of_spans(snapshot: Snapshot) -> str:
+    """The same for the spans. An answer on any relation's link bears on them."""
+    rules, marks, settings = snapshot.rules, snapshot.marks, snapshot.settings
     return fingerprint(
-        [relation.key, relation.signatures, relation.pairs, persons, sorted(map(str, relation.rejected_patterns))],
-        [sorted(relation.excludes), [_answers(each) for each in rules.relations.values()]],
+        [_answers(relation) for relation in rules.relations.values()],
         [rules.labels, rules.all_terms, sorted(rules.rejected_terms), sorted(rules.dropped_terms)],
-        [[(known.label, str(known.pattern), *known[4:]) for known in rules.patterns.values()], dict(rules.word_lists)],
+        [list(map(repr, rules.patterns.values())), dict(rules.word_lists)],
         [list(marks.places.items()), list(marks.confirmed.items()), list(marks.former_labels.items())],
         [(place, sorted(sentence.labels)) for place, sentence in marks.sentences.items()],
-        [settings.encoder, settings.fuzzy, settings.min_confidence, settings.common_words],
+        [settings.fuzzy, settings.min_confidence, settings.common_words],
     )
 
 

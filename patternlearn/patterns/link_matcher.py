@@ -31,7 +31,10 @@ class LinkMatcher:
         """In order. Where an end stands in a list, the context may be that of the list, and each span gets a link."""
         skips = not pattern.strict
         is_possible = self._in_sentences_with([part for context in pattern.contexts for part in context])
-        fits = [self._fitting(target) & is_possible & self._is_read for target in pattern.targets]
+        is_possible &= self._is_read
+        if not is_possible.any():
+            return Links.concatenate([])
+        fits = [self._fitting(target) & is_possible for target in pattern.targets]
         if len(fits) == 1:
             earlier = later = np.flatnonzero(fits[0])
         else:
@@ -59,6 +62,8 @@ class LinkMatcher:
         for part in sequence:
             if part.takes_room and not part.is_a_negation and (part.constraints or part.groups):
                 has_all &= self._in_sentences_with_one(part.once if part.repeat == LIST else part)
+                if not has_all.any():
+                    break
         return has_all
 
     def _in_sentences_with_one(self, part: Element) -> Bools:

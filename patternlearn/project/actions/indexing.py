@@ -79,6 +79,7 @@ def warm_up(space: Workspace) -> None:
     from patternlearn.learners.default.sentences import propose_sentences
     from patternlearn.learners.patterns.from_sentences import load_aligner
     from patternlearn.learners.patterns.step import propose_patterns
+    from patternlearn.learners.relations.asking import propose_links
     from patternlearn.learners.rounds import propose_terms
 
     index(space)
@@ -87,3 +88,4 @@ def warm_up(space: Workspace) -> None:
         propose_terms(snapshot)
         propose_sentences(snapshot, alone=True)
         load_aligner(snapshot)
+    propose_links(snapshot, snapshot.rules.own_relations)

@@ -37,7 +37,9 @@ def is_due(space: Workspace) -> bool:
 
 def _answers(event: Event) -> int:
     match event.change:
-        case changes.Decided(source="person", decisions=made) | changes.SentencesAnswered(sentences=made):
+        case changes.Decided(source="person", rulings=rulings):
+            return sum(not ruling.item.is_of_a_relation for ruling in rulings)
+        case changes.SentencesAnswered(sentences=made):
             return len(made)
         case changes.Seeded(terms=terms):
             return len(terms)
