@@ -1,14 +1,23 @@
-"""Which patterns, terms and sentences does this round propose, and why? Yes or no?"""
+"""Which patterns, terms, sentences and links does this round propose, and why? Yes or no?"""
 
 import math
 
 import streamlit as st
 
 from patternlearn.api.projects import Job, Step
+from patternlearn.api.relations import LINK_KINDS
 from patternlearn.ui.common.evidence import score_panel
 from patternlearn.ui.common.markup import line, notice
-from patternlearn.ui.common.session import ALIGN, LEXICON, current_project
+from patternlearn.ui.common.session import (
+    ALIGN,
+    LEXICON,
+    RELATIONS,
+    current_project,
+    errors_shown,
+    has_something_to_curate,
+)
 from patternlearn.ui.common.settings_form import edit_settings
+from patternlearn.ui.curate.choices import CardChoice, card_choices, go_to_cards
 from patternlearn.ui.curate.deck import Page, review_deck
 from patternlearn.ui.curate.retirement import offer_retirements
 from patternlearn.ui.curate.standing import offer_annotations, sentence_panel, show_standing
@@ -19,27 +28,24 @@ STEP_NAMES = {
     "pattern": "patterns",
     "term": "terms",
     "sentence": "sentences",
+    "link-pattern": "link patterns",
+    "link": "links",
     "aligned": "alignment",
     "weights": "from weights",
-}
-KINDS = {
-    "All cards": ["pattern", "term", "sentence"],
-    "Patterns": ["pattern"],
-    "Terms": ["term"],
-    "Sentences": ["sentence"],
 }
 
 # In a container, so that the deck keeps its place when a note on indexing comes or goes.
 with st.container(key="status"):
     project = current_project(has_deck=True)
-if not project.steps and not project.terms():
+if not project.steps and not has_something_to_curate(project):
     st.info("Bootstrapping starts from seeds, and this project has none yet.")
     st.page_link(LEXICON, label="Add seeds", icon=":material/arrow_forward:")
     st.page_link(ALIGN, label="Or induce patterns from annotated text", icon=":material/arrow_forward:")
+    st.page_link(RELATIONS, label="Or start a relation between annotated spans", icon=":material/arrow_forward:")
     offer_annotations(project)
     st.stop()
 if not project.steps:
-    with st.spinner("Scoring the first patterns …"):
+    with st.spinner("Scoring the first cards …"):
         project.advance(after=0, refit=False)
 
 
@@ -47,14 +53,20 @@ def step_title(step: Step) -> str:
     return f"Round {step.round}: {STEP_NAMES[step.kind]}"
 
 
-def change_kinds() -> None:
-    last, kinds = project.steps[-1], KINDS[st.session_state["cards"]]
-    if len(kinds) == 1 and last.kind not in kinds:
-        project.advance(kinds=kinds, after=last.number, refit=False)
+def follow_a_new_choice() -> None:
+    """Not in the menu's callback, which could show no sign of its work."""
+    if st.session_state.get("has_chosen_cards"):
+        with errors_shown():
+            go_to_cards(project, card_choices(project).get(st.session_state["cards"], CardChoice()))
+        # Only now, since another run may have interrupted this one.
+        del st.session_state["has_chosen_cards"]
 
 
 @st.fragment
 def curate() -> None:
+    with st.container(key="working"):
+        follow_a_new_choice()
+    choices = card_choices(project)
     # A round that was run again under its number shows as it was last.
     steps = list({step_title(step): step for step in project.steps}.values())
     steps.sort(key=lambda step: -step.number)
@@ -70,11 +82,11 @@ def curate() -> None:
         )
         choice = st.selectbox(
             "Cards",
-            KINDS,
+            choices,
             label_visibility="collapsed",
-            width=130,
+            width=180,
             key="cards",
-            on_change=change_kinds,
+            on_change=lambda: st.session_state.update(has_chosen_cards=True),
             bind="query-params",
         )
         pages, page_key = math.ceil(step.size / DECK_SIZE), f"page_{step.number}"
@@ -93,14 +105,17 @@ def curate() -> None:
     with deck:
         first, later = (page - 1) * DECK_SIZE, max(step.size - page * DECK_SIZE, 0)
         shown = Page(project.candidates(step, first, DECK_SIZE), first, later)
-        item = review_deck(project, step, shown, KINDS[choice], lambda: st.session_state.update({page_key: page + 1}))
+        card = review_deck(project, step, shown, choices[choice], lambda: st.session_state.update({page_key: page + 1}))
     with panel, st.container(key="score_panel"):
-        if item and item.kind == "sentence":
-            sentence_panel(project, item)
-        elif item:
-            score_panel(item, project.folder.name)
+        if card and card.item.kind == "sentence":
+            sentence_panel(project, card.item)
+        elif card:
+            score_panel(card.item, project.folder.name, card.card_id)
         else:
-            show_standing(project)
+            if step.kind in LINK_KINDS:
+                st.page_link(RELATIONS, label="See each relation's patterns and links", icon=":material/arrow_forward:")
+            else:
+                show_standing(project)
             notice("warning", *project.warnings())
             offer_retirements(project)
     keep_up(project)

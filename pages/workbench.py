@@ -1,7 +1,5 @@
 """What would a pattern of my own find?"""
 
-from html import escape
-
 import streamlit as st
 
 from patternlearn import Decision
@@ -17,8 +15,8 @@ from patternlearn.api.patterns import (
     words,
 )
 from patternlearn.ui.common.evidence import gains_in_words, score_panel, show_extractions
-from patternlearn.ui.common.markup import line, notice, show_sentences
-from patternlearn.ui.common.session import callback, current_project
+from patternlearn.ui.common.markup import line, notice, show_pattern_error, show_sentences
+from patternlearn.ui.common.session import RELATIONS, callback, current_project
 from patternlearn.ui.common.words import clickable_text
 
 ROLES = {"lemma": "#56B4E9", "word": "#009E73", "tag": "#CC79A7", "any": "#7F7F7F"}
@@ -111,8 +109,11 @@ with editor:
     try:
         item = project.pattern(label, text)
     except PatternError as error:
-        st.html(f'<pre class="caret">{escape(text)}\n{" " * error.position}^</pre>')
-        notice("error", error.problem[0].upper() + error.problem[1:])
+        show_pattern_error(text, error)
+        if text.startswith("[Y", error.position):
+            st.page_link(
+                RELATIONS, label="A pattern with two ends belongs to a relation", icon=":material/arrow_forward:"
+            )
         st.stop()
     if sentence.strip():
         found, why = project.try_pattern(text, sentence)

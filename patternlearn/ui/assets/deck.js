@@ -1,10 +1,10 @@
-// The review deck. It runs after dom.js, outbox.js and sentence.js.
+// The review deck. It runs after dom.js, outbox.js, sentence.js and links.js.
 
 const SIGNS = { positive: "+", negative: "−", unlabelled: "?" };
 const VERDICTS = { accept: "✓ Accepted", reject: "✕ Rejected", "wrong-boundary": "↔ Wrong boundary", relabel: "→ Under another label", corrected: "✓ Corrected" };
 const KEYS = {
   a: "accept", x: "reject", b: "boundary", z: "undo", backspace: "undo", y: "redo",
-  " ": "skip", arrowdown: "skip", arrowup: "back", enter: "advance", m: "more",
+  " ": "skip", arrowdown: "skip", arrowup: "back", enter: "advance", m: "more", e: "edit",
   arrowleft: "wider-left", arrowright: "wider-right",
 };
 
@@ -20,6 +20,10 @@ function brief(card) {
 function figure(card) {
   if (card.kind === "sentence") return card.isCheck ? "random" : "";
   return card.score.toFixed(2);
+}
+
+function spanSentence([before, span, after, status]) {
+  return el("p", "", before, el("mark", `status ${status}`, span), after);
 }
 
 // Where a decision leaves its card.
@@ -41,6 +45,7 @@ class Deck {
     this.cursor = null;
     this.trim = [0, 0]; // tokens added before and after the term on screen
     this.editors = new Map(); // by the id of a sentence's card
+    this.edits = new PatternEdits(project, () => this.draw());
     this.problem = "";
     this.onKey = (event) => this.key(event);
     // A menu keeps the focus after a choice, even of what was chosen already.
@@ -115,21 +120,32 @@ class Deck {
     if (target.matches?.("input, textarea, select, [contenteditable], [role=option], [role=listbox]")) return;
     if (target.matches?.("button, a, summary") && (name === "enter" || name === " ")) return;
     if (document.querySelector("[role=dialog]")) return;
-    const label = /^[1-9]$/.test(name) && this.data.labels[name - 1];
+    const label = /^[1-9]$/.test(name) && this.numbered()[name - 1];
     const editor = this.editor();
-    const edit = editor && (label ? () => editor.give(label[0]) : EDITING_KEYS[name]);
+    const edit = editor && (label ? () => editor.give(label) : EDITING_KEYS[name]);
     if (!KEYS[name] && !label && !edit) return;
     event.preventDefault();
     takeKeys();
     if (edit) {
       edit(editor, event.shiftKey);
       this.draw();
-    } else this.act(label ? "accept" : KEYS[name], label ? label[0] : undefined, event.shiftKey);
+    } else this.act(label ? "accept" : KEYS[name], label || undefined, event.shiftKey);
+  }
+
+  current() {
+    return this.data.cards.find((card) => card.id === this.cursor);
+  }
+
+  // The labels or relations that the number keys stand for.
+  numbered() {
+    const card = this.current();
+    if (isOfARelation(card)) return relationsFor(card, this.data.relations).map(({ name }) => name);
+    return isOfARelation(this.data) ? [] : this.data.labels.map(([name]) => name);
   }
 
   // Of the sentence on screen. It starts from the last answer, if there is one.
   editor() {
-    const card = this.data.cards.find((each) => each.id === this.cursor);
+    const card = this.current();
     if (card?.kind !== "sentence" || this.isAdvancing()) return undefined;
     if (!this.editors.has(card.id)) {
       const unsaved = this.outbox.acts().findLast((act) => act.id === card.id && act.spans);
@@ -166,13 +182,17 @@ class Deck {
     const card = cards[index];
     this.problem = "";
     const editor = this.editor();
+    this.edits.typingIn = null;
     if (name === "undo" && editor?.earlier.length) editor.undo();
+    else if (name === "undo" && this.edits.of(card)) this.edits.discard(card);
     else if (name === "undo") this.undo();
     else if (name === "redo") this.redo();
     else if (this.isAdvancing()) return;
     else if (name === "advance" && this.data.later) this.component.setTriggerValue("turn", true);
-    else if (name === "advance") this.data.next && this.record({ type: "advance", step: this.data.step, kinds: this.data.kinds, about: "going on to this step" });
-    else if (name === "more") editor || this.component.setStateValue("more", this.cursor);
+    else if (name === "advance") this.data.next && this.record({ type: "advance", step: this.data.step, ...this.data.choice, about: "going on to this step" });
+    else if (name === "more") editor || card?.kind === "link" || this.component.setStateValue("more", this.cursor);
+    else if (name === "edit") this.edits.typingIn = card?.kind === "link-pattern" ? card.id : null;
+    else if (name === "accept" && this.asEdited(card)?.problem) this.problem = "Correct the pattern first.";
     // With Shift, an arrow pulls the edge on its own side inwards.
     else if (name.startsWith("wider")) this.moveEdge(card, Number(name === "wider-right"), shift ? -1 : 1);
     else if (name === "skip") this.cursor = card ? (cards[index + 1]?.id ?? null) : null;
@@ -183,15 +203,34 @@ class Deck {
         type: "decide", id: card.id, verdict,
         label: label === card.label ? undefined : label,
         about: editor ? "your answer on a sentence" : `your answer on “${brief(card)}”`,
-        text: verdict === "accept" ? this.trimmed(card) : undefined,
+        text: verdict === "accept" ? (this.edits.of(card) ?? this.trimmed(card)) : undefined,
         before: this.verdicts()[card.id],
         ...(editor && verdict === "accept" && { spans: editor.answer(), isCorrected: editor.isCorrected() }),
       });
       editor?.sent();
+      if (this.edits.of(card)) this.edits.discard(card);
       this.cursor = this.nextUndecided(index);
     }
     this.draw();
     this.outbox.send(this.component);
+  }
+
+  // A pattern's card with its corrected text, and with the evidence for that once the server has sent it.
+  asEdited(card) {
+    const text = this.edits.of(card);
+    if (!text) return card;
+    const { id, kind, label } = card;
+    return card.edited?.text === text ? { id, kind, label, ...card.edited } : { id, kind, label, text, isAwaited: true };
+  }
+
+  // The server scores the correction on screen, and forgets one that was taken back.
+  askAboutEdit() {
+    const card = this.current();
+    const text = this.edits.of(card);
+    if (!card || this.edits.typingIn === card.id || text === card.edited?.text) return;
+    if (this.asked?.text === text && Date.now() - this.asked?.at < RESEND_MS) return;
+    this.asked = { text, at: Date.now() };
+    this.component.setStateValue("edit", text ? { id: card.id, text } : null);
   }
 
   record(act) {
@@ -223,6 +262,7 @@ class Deck {
   tick() {
     this.outbox.send(this.component);
     this.drawSaved();
+    if (!this.outbox.acts().length) this.askAboutEdit();
     const explained = document.querySelector("[data-explains]")?.dataset.explains ?? null;
     document.body.toggleAttribute("data-panel-is-behind", explained !== this.cursor);
     const isDue = this.told?.cursor !== this.cursor || Date.now() - this.told.at > RESEND_MS;
@@ -242,6 +282,7 @@ class Deck {
       row.title = card.text;
       row.onclick = () => {
         this.cursor = card.id;
+        this.edits.typingIn = null;
         this.draw();
       };
       list.append(row);
@@ -250,6 +291,7 @@ class Deck {
   }
 
   colour(card) {
+    if (isOfARelation(card)) return this.data.relations.find(({ name }) => name === card.label).colour;
     return new Map(this.data.labels).get(card.label);
   }
 
@@ -257,7 +299,8 @@ class Deck {
     const { data, root } = this;
     const verdicts = this.verdicts();
     const advancing = this.isAdvancing();
-    const card = advancing ? undefined : data.cards.find((each) => each.id === this.cursor);
+    const card = advancing ? undefined : this.asEdited(this.current());
+    const isTyping = Boolean(card) && this.edits.typingIn === card.id;
     const editor = this.editor();
     const figures = new Map(data.cards.map((each) => [each.id, figure(each)]));
     for (const row of root.querySelectorAll(".row")) {
@@ -266,22 +309,28 @@ class Deck {
       row.setAttribute("aria-current", row.dataset.id === this.cursor);
     }
     const face = root.querySelector(".card");
-    const showing = [data.page, card?.id, card ? verdicts[card.id] : Object.values(verdicts), advancing,
-      editor ? JSON.stringify([editor.spans, editor.chosen]) : card && [this.trimmed(card), card.sentences.length, card.score, card.counts?.u]].join();
+    const evidence = card && [card.text, card.problem, this.trimmed(card), card.sentences?.length, card.score, card.counts?.u];
+    const details = editor ? JSON.stringify([editor.spans, editor.chosen]) : evidence;
+    // A field that is drawn again would lose its caret.
+    const showing = [data.page, card?.id, card ? verdicts[card.id] : Object.values(verdicts), advancing, isTyping || details].join();
     if (showing !== this.showing) {
       this.showing = showing;
       face.dataset.id = card?.id ?? "";
       if (editor) face.replaceChildren(...this.sentenceParts(editor, verdicts[card.id]));
+      else if (isTyping) face.replaceChildren(this.header(card, verdicts[card.id], true), ...this.edits.field(this.current()));
       else face.replaceChildren(...(card ? this.cardParts(card, verdicts[card.id]) : [this.summary(verdicts, advancing)]));
+      face.querySelector("input")?.focus();
       root.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
     }
     const button = (name) => root.querySelector(`[data-act=${name}]`);
-    for (const name of ["accept", "reject", "boundary", "skip"]) button(name).disabled = !card;
+    for (const name of ["accept", "reject", "boundary", "edit", "skip"]) button(name).disabled = !card;
     button("boundary").hidden = data.kind !== "term";
+    button("edit").hidden = data.kind !== "link-pattern";
     const isSentence = data.kind === "sentence";
     button("accept").firstChild.textContent = isSentence ? "Confirm " : "Accept ";
     button("reject").firstChild.textContent = isSentence ? "Set aside " : "Reject ";
-    const undoable = editor?.earlier.length ? "your last change to this sentence" : (this.done.at(-1)?.about ?? data.undoable);
+    const unsent = editor?.earlier.length ? "your last change to this sentence" : this.edits.of(card) && "your change to this pattern";
+    const undoable = unsent ?? this.done.at(-1)?.about ?? data.undoable;
     button("undo").disabled = !undoable;
     button("redo").hidden = !data.redoable;
     button("redo").title = `Redo ${data.redoable}`;
@@ -290,10 +339,10 @@ class Deck {
     button("advance").hidden = !data.next;
     button("advance").firstChild.textContent = data.next;
     button("advance").classList.toggle("ready", !card);
-    const numbers = data.labels.slice(0, 9).map(([name], index) => `${index + 1} ${name}`);
+    const numbers = this.numbered().slice(0, 9).map((name, index) => `${index + 1} ${name}`);
     const hints = isSentence
       ? [numbers.join(", "), SENTENCE_HINT]
-      : [data.labels.length > 1 && `Accept as: ${numbers.join(", ")}`, "M more examples", data.kind === "term" && "← → widen, with Shift narrow"];
+      : [numbers.length > 1 && `Accept as: ${numbers.join(", ")}`, data.kind !== "link" && "M more examples", data.kind === "term" && "← → widen, with Shift narrow"];
     root.querySelector(".hint").textContent = hints.filter(Boolean).join(" · ");
     this.drawSaved();
   }
@@ -313,21 +362,26 @@ class Deck {
     return [header, ...editor.parts(), mouse];
   }
 
-  cardParts(card, verdict) {
-    const isPattern = card.kind === "pattern";
+  header(card, verdict, isTyping = false) {
+    const isPattern = card.kind !== "term";
     const question = isPattern ? "Does this pattern find" : "Does this term belong to";
-    const header = el(
+    return el(
       "header", "",
       el("span", "muted", question),
       tinted(el("span", "label", card.label), this.colour(card)),
       el("span", "verdict", VERDICTS[verdict] ?? ""),
-      el("h3", "", el("span", "wording", card.wording), el(isPattern ? "code" : "span", "exact", this.trimmed(card) ?? card.text)),
+      !isTyping && el("h3", "", el("span", "wording", card.wording), el(isPattern ? "code" : "span", "exact", this.trimmed(card) ?? card.text)),
     );
-    const sentences = card.sentences.map(([before, span, after, status]) =>
-      el("p", "", before, el("mark", `status ${status}`, span), after),
-    );
+  }
+
+  cardParts(card, verdict) {
+    if (card.kind === "link") return linkCardParts(card, VERDICTS[verdict] ?? "", this.colour(card), new Map(this.data.labels));
+    const header = this.header(card, verdict);
+    if (card.isAwaited) return [header, el("p", "muted", "Scoring …")];
+    if (card.problem) return [header, ...problemParts(card)];
+    const sentences = card.sentences.map(isOfARelation(card) ? linkSentence : spanSentence);
     const statuses = Object.keys(SIGNS).slice(0, card.isAligned ? 2 : 3);
-    const groups = isPattern ? statuses.map((status) => this.extractions(card, status)) : this.finders(card);
+    const groups = card.kind === "term" ? this.finders(card) : statuses.map((status) => this.extractions(card, status));
     const adds = !verdict && card.adds && el("div", "group", el("b", "", "Would add"), el("span", "adds", card.adds));
     const origin = card.origin && el("div", "group", el("b", "", "Comes from"), el("span", "", card.origin));
     return [header, ...[adds, origin, ...groups].filter(Boolean), el("div", "sentences", ...sentences)];
@@ -338,7 +392,7 @@ class Deck {
     const chips = card[status].map(([text, count, , isCommon]) => {
       const chip = el("span", isCommon ? "chip common" : "chip", text, count > 1 && el("small", "", `×${count}`));
       if (isCommon) chip.title = "A common word";
-      for (const [sign, verdict] of status === "unlabelled" ? [["✓", "accept"], ["✕", "reject"]] : []) {
+      for (const [sign, verdict] of status === "unlabelled" && card.kind === "pattern" ? [["✓", "accept"], ["✕", "reject"]] : []) {
         const button = el("button", "", sign);
         button.setAttribute("aria-label", `${verdict} ${text}`);
         button.onclick = () => {
@@ -350,7 +404,9 @@ class Deck {
       }
       return chip;
     });
-    const more = !card.isAligned && total > chips.length && el("span", "muted", `and ${total - chips.length} more`);
+    // A label's pattern counts each term once, and a relation's counts every link.
+    const named = isOfARelation(card) ? card[status].reduce((sum, [, count]) => sum + count, 0) : chips.length;
+    const more = !card.isAligned && total > named && el("span", "muted", `and ${total - named} more`);
     const name = card.isAligned ? { positive: "Right", negative: "Wrong" }[status] : status[0].toUpperCase() + status.slice(1);
     const title = `${SIGNS[status]} ${name} ${total}`;
     return el("div", `group ${status}`, el("b", "", title), el("div", "chips", ...chips, more));
@@ -368,7 +424,8 @@ class Deck {
 
   summary(verdicts, advancing) {
     if (advancing) return el("div", "done", el("h3", "", "Scoring …"));
-    const { cards, kind, notes, next, first, later } = this.data;
+    const { cards, notes, next, first, later } = this.data;
+    const kind = this.data.kind.replace("-", " ");
     const count = (...kinds) => cards.filter((card) => kinds.includes(verdicts[card.id])).length;
     const [corrected, dropped] = [count("corrected", "relabel"), count("wrong-boundary")];
     const tally = [

@@ -8,15 +8,20 @@ import streamlit as st
 
 from patternlearn.api.learning import BOUNDARY, MEANINGS, MEASURES, Measure
 from patternlearn.api.patterns import Evidence, Item, UnlabelledTerm
+from patternlearn.api.relations import LINK_MEANINGS
 from patternlearn.ui.common.feature_charts import show_feature_bars, show_feature_heatmap, show_reasons
+from patternlearn.ui.common.markup import counted
 from patternlearn.ui.common.session import ALIGN
 
 
-def score_panel(item: Item, project_name: str = "") -> None:
-    """With the name of the project that showed it, a pattern leads to its alignment."""
+def score_panel(item: Item, project_name: str = "", card_id: str = "") -> None:
+    """With the name of the project that showed it, a pattern leads to its alignment.
+
+    `card_id` is that of the card on screen, which an edited pattern does not share.
+    """
     # The card changes at once and this panel a moment later; the card dims it until the ids agree.
     title = f"<code>{escape(item.text)}</code>"
-    st.html(f'<div class="eyebrow" data-explains="{item.id}">Score {item.score:.2f} for {title}</div>')
+    st.html(f'<div class="eyebrow" data-explains="{card_id or item.id}">Score {item.score:.2f} for {title}</div>')
     if project_name and ("alike" in item.evidence or "aligned" in item.evidence):
         address = {"project": project_name, "pattern": item.id}
         st.page_link(ALIGN, label="See two of its matches aligned", icon=":material/grid_on:", query_params=address)
@@ -26,14 +31,16 @@ def score_panel(item: Item, project_name: str = "") -> None:
         st.latex(rf"\footnotesize \frac{{{right}}}{{{right} + {wrong}}} = \mathbf{{{item.score:.2f}}}")
         return
     if reasons := item.evidence.get("reasons"):
-        names = show_reasons(reasons)
+        meanings = MEANINGS | LINK_MEANINGS if item.kind == "link" else MEANINGS
+        names = show_reasons(reasons, meanings)
         st.caption("From the top down, each feature raises or lowers the chance. The last figure is the score.")
-        _legend(names)
+        _legend(names, meanings)
+        return
+    if item.kind == "link-pattern":
+        _link_pattern_score(item)
         return
     if item.kind == "pattern":
-        name = item.evidence["measure"]
-        st.caption(f"**{name}**: {MEASURES[name].summary}")
-        show_formula(MEASURES[name], item.evidence["counts"], item.score)
+        _measure(item)
         _unlabelled_terms(item)
     else:
         show_feature_bars(item.evidence["feature_names"], item.evidence["features"])
@@ -47,9 +54,29 @@ def score_panel(item: Item, project_name: str = "") -> None:
     _legend(item.evidence["feature_names"])
 
 
-def _legend(names: Sequence[str]) -> None:
-    meanings = (f"<b>{name}</b> {MEANINGS[name]}" for name in names)
-    st.html(f'<div class="legend">{"<br>".join(meanings)}</div>')
+def _measure(item: Item) -> None:
+    name = item.evidence["measure"]
+    st.caption(f"**{name}**: {MEASURES[name].summary}")
+    show_formula(MEASURES[name], item.evidence["counts"], item.score)
+
+
+def _link_pattern_score(item: Item) -> None:
+    if item.evidence["counts"]["p"]:
+        _measure(item)
+    else:
+        st.caption("It matches no link that you have accepted, so every measure gives it 0.")
+    st.caption(
+        "P, N and U count links: accepted, rejected and undecided. "
+        f"Its precision is estimated at {item.evidence['precision']:.0%}."
+    )
+    links = sorted(map(UnlabelledTerm._make, item.evidence["unlabelled"]), key=lambda link: link.score)
+    if rows := "".join(f"<tr><td>{escape(link.text)}<td>{link.score:.2f}" for link in links):
+        st.html(f'<table class="plain"><tr><th>Undecided, the least likely first<th>Chance{rows}</table>')
+
+
+def _legend(names: Sequence[str], meanings: Mapping[str, str] = MEANINGS) -> None:
+    lines = (f"<b>{name}</b> {meanings[name]}" for name in names)
+    st.html(f'<div class="legend">{"<br>".join(lines)}</div>')
 
 
 def show_formula(measure: Measure, counts: Mapping[str, float], score: float, *, with_symbols: bool = True) -> None:
@@ -65,10 +92,12 @@ def gains_in_words(evidence: Evidence) -> str:
     """What accepting a pattern would add."""
     if "adds" not in evidence:
         return ""
+    if (links := evidence["adds"].get("links")) is not None:
+        return f"{counted(links, 'link') if links else 'no link'} that your patterns lack"
     spans, terms = evidence["adds"]["spans"], evidence["adds"]["terms"]
     if not spans:
         return "no span that your rules lack"
-    return f"{spans:,} span{'s' * (spans != 1)} that your rules lack, with {terms:,} new term{'s' * (terms != 1)}"
+    return f"{counted(spans, 'span')} that your rules lack, with {counted(terms, 'new term')}"
 
 
 def show_extractions(evidence: Evidence, most: int = 40) -> None:

@@ -1,6 +1,6 @@
 """Charts of the evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -69,12 +69,12 @@ def _bars() -> dict[str, Any]:
     return _without_data(alt.LayerChart(layer=[bars, numbers]).properties(height=alt.Step(24)))
 
 
-def show_reasons(reasons: Sequence[tuple[str, float]]) -> list[str]:
+def show_reasons(reasons: Sequence[tuple[str, float]], meanings: Mapping[str, str]) -> list[str]:
     """How parts of the log-odds move a chance, one after the other. Returns the names of those that move it."""
     names, parts = zip(*(reason for number, reason in enumerate(reasons) if reason[1] or not number), strict=True)
     after = expit(np.cumsum(parts))
     frame = pd.DataFrame({"feature": names, "before": [0, *after[:-1]], "after": after})
-    frame = frame.assign(meaning=frame["feature"].map(MEANINGS), right=frame[["before", "after"]].max(axis=1))
+    frame = frame.assign(meaning=frame["feature"].map(meanings), right=frame[["before", "after"]].max(axis=1))
     signs = ["", *("▲ " if part > 0 else "▼ " for part in parts[1:])]
     frame = frame.assign(text=[f"{sign}{chance:.2f}" for sign, chance in zip(signs, after, strict=True)])
     st.vega_lite_chart(frame, _waterfall(), width="stretch")

@@ -8,7 +8,7 @@ from typing import Literal
 
 import streamlit as st
 
-from patternlearn.api.patterns import Example
+from patternlearn.api.patterns import Example, PatternError
 
 _CONTEXT_CHARACTERS = 110
 
@@ -32,6 +32,20 @@ def notice(kind: Literal["error", "warning", "info", "success"], *lines: str) ->
 
 def line(text: str, style: str = "") -> None:
     st.html(f'<div class="{style}">{escape(text)}</div>')
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def problem_of(error: PatternError) -> str:
+    """As a sentence of its own, for under a mark at its place."""
+    return error.problem[0].upper() + error.problem[1:]
+
+
+def show_pattern_error(text: str, error: PatternError) -> None:
+    st.html(f'<pre class="caret">{escape(text)}\n{" " * error.position}^</pre>')
+    notice("error", problem_of(error))
 
 
 def sentence_parts(text_of: Callable[[int], str], example: Example) -> list[str]:

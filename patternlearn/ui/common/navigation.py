@@ -10,7 +10,15 @@ import streamlit as st
 
 from patternlearn.api.projects import Cache
 from patternlearn.ui.common.markup import asset
-from patternlearn.ui.common.session import ALIGN, CURATE, errors_shown, load_project, shelf, visitor_name
+from patternlearn.ui.common.session import (
+    ALIGN,
+    CURATE,
+    errors_shown,
+    has_something_to_curate,
+    load_project,
+    shelf,
+    visitor_name,
+)
 from patternlearn.ui.hosting.login import LOG_OUT
 
 _OF_NO_PROJECT = ("lesson_", "created")
@@ -52,7 +60,8 @@ def _choose(name: str | None) -> None:
 
 def open_project(name: str) -> None:
     _choose(name)
-    st.switch_page(CURATE if load_project(shelf().path(name)).terms() else ALIGN, query_params={"project": name})
+    project = load_project(shelf().path(name))
+    st.switch_page(CURATE if has_something_to_curate(project) else ALIGN, query_params={"project": name})
 
 
 def create_once(*inputs: object, create: Callable[[], Path]) -> None:

@@ -58,7 +58,8 @@ def _perform(project: Project, act: dict[str, Any]) -> str:
             if redone := project.redo(action=act["action"]):
                 st.session_state["deck_note"] = f"Redid {redone.summary}."
         case "advance":
-            project.advance(kinds=act.get("kinds"), after=act["step"], action=act["action"], refit=False)
+            kinds, relation = act.get("kinds"), act.get("relation")
+            project.advance(kinds=kinds, relation=relation, after=act["step"], action=act["action"], refit=False)
     return ""
 
 

@@ -17,8 +17,8 @@ from patternlearn.ui.hosting.classroom import CLASSROOM_VARIABLE, visitors_shelf
 from patternlearn.ui.hosting.login import NAME_HEADER, VISITOR_HEADER
 from patternlearn.ui.hosting.shelf import Shelf
 
-START, CURATE, LEXICON, ALIGN, RESULTS = (
-    f"pages/{name}.py" for name in ("start", "curate", "lexicon", "align", "results")
+START, CURATE, LEXICON, RELATIONS, DOCUMENTS, ALIGN, RESULTS = (
+    f"pages/{name}.py" for name in ("start", "curate", "lexicon", "relations", "documents", "align", "results")
 )
 
 
@@ -64,6 +64,10 @@ def undo(project: Project, target: str | None = None) -> None:
 def redo(project: Project) -> None:
     action = project.redo()
     announce(f"Redid {action.summary}." if action else "There is nothing to redo.")
+
+
+def has_something_to_curate(project: Project) -> bool:
+    return bool(project.terms()) or not all(relation.is_built_in for relation in project.relations)
 
 
 def project_if_open() -> Project | None:

@@ -5,15 +5,16 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from patternlearn import Project
-from patternlearn.api.patterns import Example, Item, pattern_item, token_offsets
+from patternlearn import InputError, Project
+from patternlearn.api.patterns import Example, Item, PatternError, pattern_item, token_offsets
 from patternlearn.api.projects import Step
+from patternlearn.api.relations import link_pattern_item
 from patternlearn.ui.common.evidence import gains_in_words
-from patternlearn.ui.common.markup import asset, label_colours, sentence_parts
+from patternlearn.ui.common.markup import asset, label_colours, problem_of, sentence_parts
 from patternlearn.ui.common.outbox import receipts, receive
 from patternlearn.ui.common.session import visitors_cache
-
-TextOf = Callable[[int], str]
+from patternlearn.ui.curate.choices import CardChoice
+from patternlearn.ui.curate.link_cards import TextOf, card_sentences, deck_relations, relations_card
 
 _KEY = "deck"
 _TOKENS_BESIDE = 5
@@ -30,39 +31,52 @@ class Page(NamedTuple):
     """How many of the step's cards come before and after these."""
 
 
+class OnScreen(NamedTuple):
+    card_id: str
+    item: Item
+    """The card's own, or its pattern as a person has edited it."""
+
+
 def review_deck(
-    project: Project, step: Step, page: Page, kinds: list[str], turn_page: Callable[[], None]
-) -> Item | None:
-    """Draw the cards, and return the item on screen. `kinds` are those that the next step may have."""
+    project: Project, step: Step, page: Page, choice: CardChoice, turn_page: Callable[[], None]
+) -> OnScreen | None:
+    """Draw the cards, and return the one on screen."""
     items, first, later = page
     deck = st.components.v2.component(
         "review_deck",
         html=asset("deck.html"),
         css="".join(map(asset, ("shared.css", "words.css", "deck.css"))),
-        js="".join(map(asset, ("dom.js", "outbox.js", "sentence.js", "deck.js"))),
+        js="".join(map(asset, ("dom.js", "outbox.js", "sentence.js", "links.js", "deck.js"))),
     )
     cache, text_of = visitors_cache(), project.snapshot().text.at
-    cards = list(cache.get(_cards, project, step.number, list(items), text_of=text_of))
+    cards = list(cache.get(_cards, project, step.number, list(items), project.labels, text_of=text_of))
     asked = st.session_state.get(_KEY, {})
+    edit, shown = asked.get("edit") or {}, dict[str, Item]()
     for number, item in enumerate(items):
         if item.id == st.session_state.get("rescored") == asked.get("cursor"):
             items[number] = project.snapshot().derived(pattern_item, item.label, item.content)
             cards[number] = _card(text_of, items[number])
-        if item.id == asked.get("more") and (more := project.sentences(item)):
-            cards[number] = cards[number] | {"sentences": [sentence_parts(text_of, example) for example in more]}
+        shown[item.id] = items[number]
+        if item.id == edit.get("id") == asked.get("cursor"):
+            shown[item.id], edited = _as_edited(project, item, edit["text"])
+            cards[number] = cards[number] | {"edited": edited}
+        if item.id == asked.get("more"):
+            cards[number] = _with_more_sentences(project, cards[number], item, shown[item.id])
     undoable, redoable = project.next_undo(), project.next_redo()
-    going_on = "See the terms" if step.kind == "pattern" and "term" in kinds else "Go on"
+    going_on = "See the terms" if step.kind == "pattern" and choice == CardChoice() else "Go on"
+    relations = deck_relations(project.relations, project.labels)
     data = {
         "project": project.id,
         "step": step.number,
-        "page": f"{step.number} {first} {project.labels}",
-        "kind": step.kind if step.kind in ("term", "sentence") else "pattern",
-        "kinds": kinds,
+        "page": f"{step.number} {first} {project.labels} {relations}",
+        "kind": "pattern" if step.kind in ("aligned", "weights") else step.kind,
+        "choice": choice._asdict(),
         "first": first,
         "later": later,
         "next": "See more cards" if later else step == project.steps[-1] and going_on,
         "notes": list(step.notes.items()),
         "labels": list(label_colours(project.labels).items()),
+        "relations": relations,
         "cards": cards,
         "verdicts": project.verdicts(items),
         "answers": _answers(project, items),
@@ -78,12 +92,40 @@ def review_deck(
         on_cursor_change=lambda: None,
         on_turn_change=turn_page,
         on_more_change=lambda: None,
+        on_edit_change=lambda: None,
     )
-    return next((item for item in items if item.id == state.get("cursor")), None)
+    cursor = state.get("cursor")
+    return OnScreen(cursor, shown[cursor]) if cursor in shown else None
 
 
-def _cards(project: Project, step: int, items: list[Item], *, text_of: TextOf) -> list[dict[str, Any]]:
-    return [(_sentence_card if item.kind == "sentence" else _card)(text_of, item) for item in items]
+def _cards(
+    project: Project, step: int, items: list[Item], labels: list[str], *, text_of: TextOf
+) -> list[dict[str, Any]]:
+    """The labels are for the cache: a link stays the same item when those of its ends are renamed."""
+    makers = {"sentence": _sentence_card, "link": relations_card, "link-pattern": relations_card}
+    return [makers.get(item.kind, _card)(text_of, item) for item in items]
+
+
+def _as_edited(project: Project, item: Item, text: str) -> tuple[Item, dict[str, Any]]:
+    """A relation's pattern with another text, and its card. If that text will not do, the card says why."""
+    snapshot = project.snapshot()
+    try:
+        edited = snapshot.derived(link_pattern_item, snapshot.rules.relation(item.label), text)
+    except PatternError as error:
+        return item, {"text": text, "problem": problem_of(error), "position": error.position}
+    except InputError as error:
+        return item, {"text": text, "problem": error.for_pages}
+    return edited, relations_card(snapshot.text.at, edited) | {"id": item.id, "text": text}
+
+
+def _with_more_sentences(project: Project, card: dict[str, Any], item: Item, as_shown: Item) -> dict[str, Any]:
+    text_of = project.snapshot().text.at
+    if as_shown.identity != item.identity:
+        return card | {"edited": _with_more_sentences(project, card["edited"], as_shown, as_shown)}
+    if item.is_of_a_relation:
+        return card | {"sentences": card_sentences(text_of, project.link_sentences(item)) or card["sentences"]}
+    more = [sentence_parts(text_of, example) for example in project.sentences(item)]
+    return card | {"sentences": more or card["sentences"]}
 
 
 def _answers(project: Project, items: list[Item]) -> dict[str, list[dict[str, Any]]]:
