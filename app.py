@@ -12,6 +12,7 @@ PAGES = [
     "bulk",
     "workbench",
     "lexicon",
+    "relations",
     "documents",
     "align",
     "history",
