@@ -9,7 +9,7 @@ import streamlit as st
 from patternlearn import Decision
 from patternlearn.api.patterns import AcceptedPattern, Term, item_spans
 from patternlearn.ui.common.markup import line, notice
-from patternlearn.ui.common.session import CURATE, callback, current_project
+from patternlearn.ui.common.session import CURATE, RELATIONS, callback, current_project
 from patternlearn.ui.common.widgets import csv_download, search_box, selectable_table
 from patternlearn.ui.curate.retirement import offer_retirements
 from patternlearn.ui.lexicon.dialogs import NO_LABEL, add_seeds, edit_labels, import_rules
@@ -88,3 +88,4 @@ else:
         offer_retirements(project)
     else:
         st.page_link(CURATE, label="No patterns yet. Accept some on the Curate page.", icon=":material/arrow_forward:")
+    st.page_link(RELATIONS, label="Relations and roles have patterns of their own", icon=":material/arrow_forward:")

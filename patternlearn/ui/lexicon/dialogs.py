@@ -4,7 +4,9 @@ import streamlit as st
 
 from patternlearn import Project
 from patternlearn.api.files import File
-from patternlearn.ui.common.markup import line
+from patternlearn.api.relations import Relation
+from patternlearn.ui.common.links import kind_of
+from patternlearn.ui.common.markup import counted, line
 from patternlearn.ui.common.session import announce, errors_shown
 from patternlearn.ui.start.seed_step import seed_files, typed_terms
 
@@ -52,7 +54,19 @@ def edit_labels(project: Project) -> None:
 def _what_would_go(project: Project, label: str) -> str:
     terms = sum(term.label == label for term in project.terms())
     patterns = sum(label in accepted.item.labels for accepted in project.patterns())
-    return f"Deleting it takes away its terms ({terms:,}), patterns ({patterns:,}) and any learned weights."
+    own = f"Deleting it takes away its terms ({terms:,}), patterns ({patterns:,}) and any learned weights."
+    return " ".join([own, *filter(None, (_loss_of(relation, label) for relation in project.relations))])
+
+
+def _loss_of(relation: Relation, label: str) -> str:
+    """What deleting a label takes from a relation, if anything."""
+    left = relation.relabelled(lambda name: None if name == label else name)
+    patterns = len(relation.own_patterns) - (len(left.own_patterns) if left else 0)
+    links = len(relation.answers) - (len(left.answers) if left else 0)
+    lost = f"{counted(patterns, 'pattern')} and {counted(links, 'decided link')}"
+    if not left:
+        return f"The {kind_of(relation)} {relation.name} goes too, with {lost}."
+    return f"The {kind_of(relation)} {relation.name} loses {lost}." if patterns or links else ""
 
 
 @st.dialog("Import rules")

@@ -8,18 +8,20 @@ from patternlearn import Project
 from patternlearn.api.patterns import Item
 from patternlearn.api.projects import Ancestry, Known
 from patternlearn.ui.common.markup import line, notice
+from patternlearn.ui.common.session import announce, errors_shown
 
 _NAMED = 30
 _SOURCES = {"person": "by you", "sentence": "marked in a sentence", "auto": "guessed"}
 
 
 def _node(known: Known, row: int, column: int) -> dict[str, object]:
-    origin = "seed" if known.source == "seed" else f"round {known.round}, {_SOURCES[known.source]}"
+    is_given = known.source in ("seed", "built-in")
+    origin = known.source if is_given else f"round {known.round}, {_SOURCES[known.source]}"
     return {
         "row": row,
         "column": column,
         "text": known.item.text,
-        "about": f"{known.item.kind}: {origin}",
+        "about": f"{known.item.kind.replace('-', ' ')}: {origin}",
         "source": known.source,
     }
 
@@ -69,6 +71,7 @@ def show_provenance(project: Project, item: Item) -> None:
 
 
 @st.dialog("Retract this?")
+@errors_shown()
 def confirm_retraction(project: Project, item: Item) -> None:
     line(item.text, "strong")
     withdrawn, kept = project.dependants(item)
@@ -83,4 +86,5 @@ def confirm_retraction(project: Project, item: Item) -> None:
         st.write("Nothing was learned through it alone.")
     if st.button("Retract", type="primary", key="confirm_retraction"):
         project.retract(item)
+        announce(f"Retracted “{item.text}”." + (f" Withdrawn with it: {len(withdrawn):,}." if withdrawn else ""))
         st.rerun()
