@@ -22,7 +22,7 @@ def score_panel(item: Item, project_name: str = "", card_id: str = "") -> None:
     # The card changes at once and this panel a moment later; the card dims it until the ids agree.
     title = f"<code>{escape(item.text)}</code>"
     st.html(f'<div class="eyebrow" data-explains="{card_id or item.id}">Score {item.score:.2f} for {title}</div>')
-    if project_name and ("alike" in item.evidence or "aligned" in item.evidence):
+    if project_name and item.evidence.keys() & {"alike", "aligned", "aligned_links"}:
         address = {"project": project_name, "pattern": item.id}
         st.page_link(ALIGN, label="See two of its matches aligned", icon=":material/grid_on:", query_params=address)
     if "aligned" in item.evidence:
