@@ -414,7 +414,7 @@ class CueScale:
     WORD_MEANING, SENTENCE_MEANING = 1.5, 6.0
 
 
-LINK_PENALTY, LINK_STEPS = 4.0, 30
+LINK_PENALTY, LINK_STEPS = 8.0, 30
 """The penalty on the squares of a relation's weights, and the steps of descent for a person's answers."""
 LINK_POOL, MOST_TAUGHT_LINKS = 3000, 20_000
 """So many undecided candidates stand for all of a relation's. So many are read in annotated documents."""
@@ -445,12 +445,14 @@ FEWEST_ANSWERS_OF_A_KIND = 5
 """Weights find links once so many are accepted, and so many rejected. With only yeses they would find every pair."""
 MOST_SENTENCES_EMBEDDED = 10_000
 """A role with more candidates than this does without the meaning of whole sentences, which is slow to compute."""
+MOST_TOKENS_WEIGHED_FOR_LINKS = 100_000
+"""In a larger text, cards are about the spans that the rules find."""
 LINKS_A_ROUND, LINK_PATTERNS_A_ROUND = 20, 2
 """The cards of a round, and for each relation."""
 SHUFFLE_OF_LINKS = 1.0
 """A link is asked about by how near its log-odds are to 0, give or take up to this, so that the cards differ."""
-LINK_CARD_PRECISION = 0.8
-"""A pattern is worth a card by how far its new links beat this precision."""
+LINK_CARD_PRECISION, FIRST_LINK_CARD_PRECISION = 0.84, 0.6
+"""A pattern is worth a card by how far its new links beat the first. The second will do while none is decided."""
 LINK_TIERS, LINK_PATTERN_COST, MOST_LINK_PATTERNS = (0.8, 0.6, 0.4), 0.8, 40
 """Guessed patterns are chosen at each of these precisions in turn. Each condition must gain so many right links."""
 COST_OF_A_LOOSE_WORD, COST_OF_AN_EXCEPTION = 2.0, 1.5

@@ -15,7 +15,9 @@ from patternlearn import Decision, Document, InputError, LinkSeed, Project, Sett
 from patternlearn.corpus.documents import GoldLink
 from patternlearn.extraction.link_weights import pool_of
 from patternlearn.learners.relations.aligning import aligned_candidates
+from patternlearn.locations import SITE
 from patternlearn.patterns.items import link_text_of
+from patternlearn.patterns.link_seeds import read_link_seeds
 
 DRUGS, ILLS = ["aspirin", "zinc", "codeine", "statin", "insulin"], ["rash", "fever", "nausea", "cough", "gout"]
 SEEDS = [*(("Drug", drug) for drug in DRUGS), *(("Ill", ill) for ill in ILLS)]
@@ -243,7 +245,7 @@ def test_the_exports_find_the_same_links(causes, tmp_path):
     causes.export(tmp_path / "pipeline", "spacy")
     expected = [[link._asdict() for link in found.links] for found in causes.extract_links(texts)]
     assert [doc._.patternlearn_links for doc in spacy.load(tmp_path / "pipeline").pipe(texts)] == expected
-    assert [[link["relation"] for link in links] for links in expected[-2:]] == [[], ["negated"]]
+    assert ["negated" in [link["relation"] for link in links] for links in expected[-2:]] == [False, True]
     causes.export(tmp_path / "rules.txt", "rules")
     other = Project.create(tmp_path / "other", texts, pipeline="blank:en", settings=SETTINGS)
     other.import_rules(tmp_path / "rules.txt")
@@ -311,3 +313,11 @@ def test_a_relation_is_curated_on_the_command_line(tmp_path):
     given = {"text": "Kavor gave me spots.", "spans": [[0, 5, "Drug"], [14, 19, "Ill"]]}
     (link,) = run("extract", written([given]), "--given-spans")[0]["links"]
     assert (link["relation"], link["ends"]) == ("Causes", [[0, 5], [14, 19]])
+
+
+def test_the_samples_relation_has_a_round_of_cards_from_the_start(forum):
+    forum.relate(read_link_seeds(SITE / "sample_data" / "forum" / "relations.jsonl"))
+    cards = forum.queue(relation="Causes")
+    assert (len(cards), cards[0].text) == (20, "methotrexate → nausea")
+    for card in cards:
+        assert set(card.link.ends) <= {span[:2] for span in forum.spans([card.link.document])[0]}

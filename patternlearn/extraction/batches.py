@@ -34,6 +34,11 @@ class Batch:
     """The sentences that have no other spans of these labels."""
     answers: Sequence[AnsweredLink] = ()
 
+    @property
+    def marked_documents(self) -> list[int]:
+        of_places = (document for document, _, _ in (*self.places, *self.sentences))
+        return [*self.complete, *of_places, *(answer.place.document for answer in self.answers)]
+
     def answers_of(self, relation: str) -> dict[LinkPlace, bool]:
         return {answer.place: answer.is_right for answer in self.answers if answer.key == relation}
 

@@ -18,7 +18,6 @@ from patternlearn.extraction.batches import Batch
 from patternlearn.extraction.chaining import patterns_in_force, run_rules
 from patternlearn.extraction.claims import Claims, who_wins
 from patternlearn.extraction.found import Link, Span, links_by_document, spans_by_document
-from patternlearn.extraction.link_weights import link_models
 from patternlearn.extraction.linking import LinkClaims, pattern_claims, weighed, with_answers, without_excluded
 from patternlearn.extraction.matching import Matching
 from patternlearn.extraction.weighing import Weighing
@@ -57,14 +56,13 @@ class Extractor:
     """Whether the documents' own spans count as found."""
 
     @classmethod
-    def of(cls, snapshot: Snapshot, *, rules_only: bool = False, with_links: bool = False) -> Self:
-        """Without links, it has just the role that spans need for their field `negated`."""
+    def of(cls, snapshot: Snapshot, *, rules_only: bool = False) -> Self:
+        """For spans. Of the relations it has just the role that they need for their field `negated`."""
         settings, uses_weights = snapshot.settings, snapshot.uses_weights and not rules_only
         learned = refined(snapshot) if uses_weights else snapshot.load_learned().without_weights
-        relations = {key: each for key, each in snapshot.rules.relations.items() if with_links or key == NEGATED}
+        relations = {key: each for key, each in snapshot.rules.relations.items() if key == NEGATED}
         rules = replace(snapshot.rules, relations=relations)
-        models = link_models(snapshot) if with_links and not rules_only else {}
-        return cls(rules, learned, settings, settings.fuzzy, settings.common_words, snapshot.text.pipeline, models)
+        return cls(rules, learned, settings, settings.fuzzy, settings.common_words, snapshot.text.pipeline)
 
     def find(self, batch: Batch, embeddings: EmbeddingsOf = Embeddings) -> list[tuple[list[Span], list[Link]]]:
         """Each document's spans and links. They depend on it alone, so text can come in any batches."""

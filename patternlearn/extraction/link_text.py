@@ -1,9 +1,11 @@
 """The spans that the learners of relations take as given."""
 
+from dataclasses import replace
 from functools import cache, cached_property
 
 import numpy as np
 
+from patternlearn import tuning
 from patternlearn.arrays import ints
 from patternlearn.cache import fingerprint
 from patternlearn.corpus.documents import GoldSpan
@@ -11,6 +13,7 @@ from patternlearn.corpus.gold import Gold
 from patternlearn.extraction.batches import marked_batch
 from patternlearn.extraction.chaining import rule_spans
 from patternlearn.extraction.claims import Claims, who_wins
+from patternlearn.extraction.extractor import Extractor
 from patternlearn.models.link_zones import Symbols
 from patternlearn.patterns.link_matcher import LinkMatcher
 from patternlearn.patterns.linkable import Linkable
@@ -35,7 +38,7 @@ def has_only_given_spans(snapshot: Snapshot) -> bool:
 
 
 def link_text(snapshot: Snapshot, *, whole: bool = False) -> LinkText:
-    """What the terms, the patterns and a person's answers label. The weights would take too long for a round.
+    """What the rules and a person's answers label and, in a small text, what the weights find.
 
     Documents that `induce` has read have their own spans. Held-out ones take part only if the `whole` is asked for.
     """
@@ -61,15 +64,31 @@ def _given_spans(snapshot: Snapshot) -> dict[int, tuple[GoldSpan, ...]]:
     return {position: gold[position].spans or () for position in gold if uses_all or position in taught}
 
 
+def weighs_its_spans(snapshot: Snapshot) -> bool:
+    """Whether the text is so small that a round can wait for the weights' spans."""
+    return len(snapshot.text.corpus()) <= tuning.MOST_TOKENS_WEIGHED_FOR_LINKS
+
+
 def _found_spans(snapshot: Snapshot, text: LabelledText) -> Claims:
-    ruled, labels = rule_spans(text, snapshot.settings), snapshot.rules.labels
+    ruled, labels, threshold = (
+        rule_spans(text, snapshot.settings),
+        snapshot.rules.labels,
+        snapshot.settings.min_confidence,
+    )
+    claims, found = ruled.claims, ruled.found
+    if snapshot.uses_weights and weighs_its_spans(snapshot):
+        extractor = replace(Extractor.of(snapshot), rules=replace(snapshot.rules, relations={}))
+        claims = text.cache.get(_weighed_claims, extractor, text.plain_matcher, text=text)
+        found = who_wins(claims, threshold)
     batch = marked_batch(snapshot, text.corpus, snapshot.text.all_documents, range(len(text.corpus.texts)))
-    ends = batch.ends_of_links(labels)
-    marked = [*batch.places, *batch.sentences, *((answer.place.document,) for answer in batch.answers)]
-    documents = [*batch.complete, *(place[0] for place in marked)]
+    documents, ends = batch.marked_documents, batch.ends_of_links(labels)
     # Only the documents that a person has marked need settling again.
-    claims = ruled.claims[np.isin(text.corpus.document_of(ruled.claims.start), documents)]
+    claims = claims[np.isin(text.corpus.document_of(claims.start), documents)]
     claims = batch.with_places(Claims.join(claims, ends[ruled.matching.is_allowed(ends)]), labels)
-    elsewhere = ruled.found[~np.isin(text.corpus.document_of(ruled.found.start), documents)]
-    both = Claims.join(elsewhere, who_wins(claims, snapshot.settings.min_confidence))
+    elsewhere = found[~np.isin(text.corpus.document_of(found.start), documents)]
+    both = Claims.join(elsewhere, who_wins(claims, threshold))
     return both[np.argsort(both.start, kind="stable")]
+
+
+def _weighed_claims(extractor: Extractor, matcher: Matcher, *, text: LabelledText) -> Claims:
+    return extractor.claims(matcher, text.term_index, text.text.embeddings)

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from patternlearn import tuning
+from patternlearn.answers.refining import refined
 from patternlearn.arrayfile import Arrays
 from patternlearn.arrays import Floats, Ints, mix
 from patternlearn.cache import Cache, fingerprint
@@ -20,6 +21,7 @@ from patternlearn.patterns.link_language import LinkPattern
 from patternlearn.patterns.linkable import Links
 from patternlearn.patterns.relations import Relation
 from patternlearn.progress import Progress, silent
+from patternlearn.settings.extraction import ExtractionSettings
 from patternlearn.snapshot import Snapshot
 
 _RELATIONS_KEPT = 16
@@ -179,7 +181,8 @@ def _ground_of_spans(snapshot: Snapshot) -> str:
         [list(map(repr, rules.patterns.values())), dict(rules.word_lists)],
         [list(marks.places.items()), list(marks.confirmed.items()), list(marks.former_labels.items())],
         [(place, sorted(sentence.labels)) for place, sentence in marks.sentences.items()],
-        [settings.fuzzy, settings.min_confidence, settings.common_words],
+        [settings.fuzzy, settings.common_words, settings.model_dump(include=set(ExtractionSettings.model_fields))],
+        refined(snapshot) if snapshot.uses_weights else None,
     )
 
 

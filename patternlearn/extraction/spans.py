@@ -14,6 +14,7 @@ from patternlearn.extraction.batches import Batch, marked_batch
 from patternlearn.extraction.chaining import rule_spans
 from patternlearn.extraction.extractor import Extractor
 from patternlearn.extraction.found import Extracted, Span
+from patternlearn.extraction.link_weights import link_models
 from patternlearn.extraction.streaming import Stream, in_batches
 from patternlearn.patterns.draft import decided
 from patternlearn.patterns.items import Item
@@ -50,7 +51,8 @@ def extract_links(
     """The same with links. With `given_spans`, the documents' own spans are taken as found."""
     if given_spans and documents is not None:
         documents = snapshot.marks.under_todays_labels(as_documents(documents), snapshot.rules.labels)
-    return _extracted(snapshot, _with_links(snapshot, rules_only, given_spans), documents, scheduler)
+    extractor = link_extractor(snapshot, rules_only=rules_only, given_spans=given_spans)
+    return _extracted(snapshot, extractor, documents, scheduler)
 
 
 def in_corpus(
@@ -61,11 +63,14 @@ def in_corpus(
 
 
 def links_in_corpus(snapshot: Snapshot, positions: Sequence[int], *, given_spans: bool = False) -> Iterator[Extracted]:
-    return _at(snapshot, _with_links(snapshot, rules_only=False, given_spans=given_spans), positions)
+    return _at(snapshot, link_extractor(snapshot, given_spans=given_spans), positions)
 
 
-def _with_links(snapshot: Snapshot, rules_only: bool, given_spans: bool) -> Extractor:
-    return replace(Extractor.of(snapshot, rules_only=rules_only, with_links=True), takes_given_spans=given_spans)
+def link_extractor(snapshot: Snapshot, *, rules_only: bool = False, given_spans: bool = False) -> Extractor:
+    """One that has every relation."""
+    models = {} if rules_only else link_models(snapshot)
+    extractor = Extractor.of(snapshot, rules_only=rules_only)
+    return replace(extractor, rules=snapshot.rules, link_models=models, takes_given_spans=given_spans)
 
 
 def _extracted(

@@ -78,7 +78,6 @@ def link_pattern_item(snapshot: Snapshot, relation: Relation, text: str) -> Item
 
 
 def link_matches(snapshot: Snapshot, item: Item) -> list[LinkMatch]:
-    """Among the spans that the rules find."""
     places = [item.link] if item.kind == "link" else _pattern_places(snapshot, item)
     return [LinkMatch(snapshot.text.all_documents[place.document].id, place.ends) for place in places]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from patternlearn import tuning
-from patternlearn.arrays import Bools, Floats, Ints, mix, number_keys
+from patternlearn.arrays import Floats, Ints, mix, number_keys
 from patternlearn.extraction.link_weights import Pool, pool_of
 from patternlearn.learners.relations.cards import counts_of, link_cards, link_pattern_card, measured
 from patternlearn.learners.relations.search import LinkSearch
@@ -60,15 +60,20 @@ def propose_link_patterns(snapshot: Snapshot, relations: Sequence[Relation], pro
     for pool in (pool_of(snapshot, relation, progress) for relation in relations):
         # Weights that have met no mistake would promise that every pattern is precise.
         if pool.has_both_answers:
-            cards = (link_pattern_card(snapshot, pool, pattern) for pattern in _best_patterns(snapshot, pool))
+            patterns = _best_patterns(snapshot, pool, tuning.LINK_CARD_PRECISION)
+            if not patterns and not _decided_patterns(pool.relation):
+                patterns = _best_patterns(snapshot, pool, tuning.FIRST_LINK_CARD_PRECISION)
+            cards = (link_pattern_card(snapshot, pool, pattern) for pattern in patterns)
             items += [card for card in cards if card.evidence["adds"]["links"]]
     return Proposal(items, notes=_notes(relations, items, _NO_PATTERN))
 
 
-def _best_patterns(snapshot: Snapshot, pool: Pool) -> list[LinkPattern]:
+def _best_patterns(snapshot: Snapshot, pool: Pool, precision: float) -> list[LinkPattern]:
     """By the measure's rank among the candidates, by their gain and by their precision, as for a label."""
-    is_new = ~decided_by_patterns(pool)
-    gain = is_new * (pool.chance - tuning.LINK_CARD_PRECISION)
+    is_new = np.ones(len(pool.links), bool)
+    for pattern in _decided_patterns(pool.relation):
+        is_new[pool.rows_of(pattern)] = False
+    gain = is_new * (pool.chance - precision)
     offers = []
     for pattern, cost in LinkSearch(pool).candidates(gain)[:_CANDIDATES_MATCHED]:
         rows = pool.rows_of(pattern)
@@ -88,15 +93,12 @@ def _best_patterns(snapshot: Snapshot, pool: Pool) -> list[LinkPattern]:
     return chosen
 
 
-def decided_by_patterns(pool: Pool) -> Bools:
-    """The links that an accepted pattern finds, or that a rejected one would. A guess counts for nothing."""
-    relation, is_matched = pool.relation, np.zeros(len(pool.links), bool)
-    for pattern in [
-        *(known.pattern for known in relation.patterns.values() if not known.is_guess),
+def _decided_patterns(relation: Relation) -> list[LinkPattern]:
+    """Those that are accepted or rejected. A guess counts for nothing."""
+    return [
+        *(pattern for pattern, known in relation.patterns.items() if not known.is_guess),
         *relation.rejected_patterns,
-    ]:
-        is_matched[pool.rows_of(pattern)] = True
-    return is_matched
+    ]
 
 
 def _notes(relations: Sequence[Relation], items: list[Item], why: str) -> dict[str, str]:

@@ -19,8 +19,11 @@ from patternlearn.snapshot import Snapshot
 _TOO_LITTLE = "Too few of its links are decided to guess patterns from. Accept some, and reject some."
 
 
-def learn_links(space: Workspace, progress: Progress, action: str) -> bool:
-    """Returns whether the patterns changed. Those of a relation that `induce` taught are its to replace."""
+def learn_links(space: Workspace, progress: Progress, action: str, *, says_why: bool) -> bool:
+    """Returns whether the patterns changed. Those of a relation that `induce` taught are its to replace.
+
+    With `says_why`, a step is recorded even if there are none.
+    """
     from patternlearn.learners.relations.guessing import guessed_patterns
 
     def guesses(_: object, snapshot: Snapshot) -> tuple[list[Relation], list[Item]]:
@@ -31,7 +34,7 @@ def learn_links(space: Workspace, progress: Progress, action: str) -> bool:
         before, now = (
             {item.identity: item.evidence["precision"] for item in some} for some in (_guesses(relations), items)
         )
-        if relations and (before != now or not now):
+        if relations and (before != now or (says_why and not now)):
             _replace_guesses(writer, relations, items, accept=True)
         return before != now
 

@@ -45,7 +45,9 @@ def learn(space: Workspace, rounds: int | None, overrides: Mapping[str, object],
     require_seeds(state)
     index(space, progress)
     done = 0 if has_links_alone(state) else _learn_labels(space, rounds, settings, progress, action)
-    return max(done, int(learn_links(space, progress, action))) if state.rules.own_relations else done
+    if state.rules.own_relations and learn_links(space, progress, action, says_why=has_links_alone(state)):
+        return max(done, 1)
+    return done
 
 
 def _learn_labels(space: Workspace, rounds: int | None, settings: Settings, progress: Progress, action: str) -> int:

@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 from patternlearn import tuning
 from patternlearn.errors import InputError
+from patternlearn.extraction.link_text import weighs_its_spans
 from patternlearn.patterns.items import KINDS, LINK_KINDS, Item, ItemKind, Proposal
 from patternlearn.patterns.relations import Relation
 from patternlearn.progress import Progress, silent
@@ -70,9 +71,10 @@ def queue(space: Workspace, wanted: Wanted, progress: Progress) -> list[Item]:
 
 
 def _get_ready(space: Workspace, kinds: Sequence[ItemKind], progress: Progress) -> None:
-    """Neither a new project's first patterns nor links need weights, and they do not wait for them."""
+    """A new project's first patterns need no weights, and do not wait for them. Nor do links in a large text."""
     index(space, progress)
-    if (space.state().steps or "pattern" not in kinds) and not set(kinds) <= set(LINK_KINDS):
+    reads_weights = not set(kinds) <= set(LINK_KINDS) or weighs_its_spans(space.snapshot())
+    if reads_weights and (space.state().steps or "pattern" not in kinds):
         refit(space, progress)
 
 

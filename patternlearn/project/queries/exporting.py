@@ -13,7 +13,7 @@ from patternlearn.export.rules_file import write_rules
 from patternlearn.export.tables import save_csv, save_xlsx
 from patternlearn.extraction.extractor import Extractor
 from patternlearn.extraction.found import Extracted
-from patternlearn.extraction.spans import extract, extract_links
+from patternlearn.extraction.spans import extract, extract_links, link_extractor
 from patternlearn.outputs import new_path
 from patternlearn.progress import Progress, counted
 from patternlearn.project.queries.provenance import Provenance
@@ -52,7 +52,7 @@ def export(
         else:
             snapshot = space.snapshot()
             _export_rules(
-                Extractor.of(snapshot, rules_only=rules_only or to != "spacy", with_links=True),
+                link_extractor(snapshot, rules_only=rules_only or to != "spacy"),
                 draft,
                 to,
                 space.language,
