@@ -113,7 +113,7 @@ def evaluate(
     gold: Annotated[list[Path] | None, typer.Argument(metavar="[GOLD]...", help="Default: held-out documents.")] = None,
     rules_only: RulesOnly = False,
 ) -> None:
-    """Print precision, recall and F1 against annotated text, as CSV.
+    """Print precision, recall and F1 against annotated spans and links, as CSV.
 
     Example: patternlearn evaluate news test.conll
     """
@@ -123,7 +123,11 @@ def evaluate(
     opened, documents = patternlearn.Project(project), read(gold) if gold else None
     with progress_bars() as progress:
         result = opened.assess(documents, rules_only=rules_only, progress=progress)
-    rows = ((*row, seeds.f1, result.learned_from) for row, seeds in zip(result.scores, result.seeds_only, strict=True))
+    rows: list[tuple[object, ...]] = [
+        (*row, seeds.f1, result.learned_from) for row, seeds in zip(result.scores, result.seeds_only, strict=True)
+    ]
+    # Links have no baseline.
+    rows += [(*row, "", result.links.learned_from) for row in result.links.scores]
     sys.stdout.write(to_csv([*Score._fields, "seeds_only_f1", "documents_learned_from"], rows))
     if result.learned_from:
         note(f"{result.learned_from:,} of these documents were learned from, so the figures are not held out.")

@@ -508,22 +508,29 @@ class Project:
         """The spans of the documents at these positions."""
         return [found for _, found in spans.in_corpus(self.snapshot(), documents)]
 
-    def links(self, documents: Sequence[int]) -> list[Extracted]:
-        """The same with their links. Where links join the file's own spans, the spans are those."""
+    def links(self, documents: Sequence[int], *, given_spans: bool | None = None) -> list[Extracted]:
+        """The same with their links. Where links join the file's own spans, the spans are those by default."""
         snapshot = self.snapshot()
-        return list(spans.links_in_corpus(snapshot, documents, given_spans=has_only_given_spans(snapshot)))
+        given_spans = has_only_given_spans(snapshot) if given_spans is None else given_spans
+        return list(spans.links_in_corpus(snapshot, documents, given_spans=given_spans))
 
-    def findings(self, progress: Progress = silent) -> "Findings":
-        """The spans of the whole corpus, ready to be counted."""
+    def findings(self, progress: Progress = silent, *, given_spans: bool = False) -> "Findings":
+        """The spans and links of the whole corpus, ready to be counted. With `given_spans`, the file's own spans."""
         from patternlearn.studies import findings
 
-        return findings.findings(self.snapshot(), progress)
+        return findings.findings(self.snapshot(), progress, given_spans=given_spans)
 
-    def documents_with(self, wanted: Sequence[str] | AcceptedPattern, progress: Progress = silent) -> list[int]:
-        """The positions of the documents that hold a span of these labels, or a match of this pattern."""
+    def documents_with(
+        self,
+        wanted: Sequence[str] | AcceptedPattern | Relation,
+        progress: Progress = silent,
+        *,
+        given_spans: bool = False,
+    ) -> list[int]:
+        """The positions of the documents with a span of these labels, this pattern's match or this relation's link."""
         from patternlearn.studies import findings
 
-        return findings.documents_with(self.snapshot(), wanted, progress)
+        return findings.documents_with(self.snapshot(), wanted, progress, given_spans=given_spans)
 
     def export(
         self,
@@ -543,7 +550,7 @@ class Project:
     # Studies
 
     def evaluate(self, documents: Iterable[Document] | None = None, *, rules_only: bool = False) -> list[Score]:
-        """Precision, recall and F1 in per cent, on annotated documents or by default on the held-out ones."""
+        """Precision, recall and F1 of spans and links in per cent, on annotated documents or the held-out ones."""
         return assessment.evaluate(self.snapshot(), documents, rules_only=rules_only)
 
     def estimate(self) -> Standing:

@@ -1,4 +1,4 @@
-"""How good the spans are against gold, and whether that gold is a fair test."""
+"""How good the spans and links are against gold, and whether that gold is a fair test."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -7,12 +7,23 @@ from typing import NamedTuple
 from patternlearn.corpus.documents import Document
 from patternlearn.corpus.marks import text_name
 from patternlearn.errors import InputError
-from patternlearn.extraction.spans import extract
+from patternlearn.extraction.found import Extracted
+from patternlearn.extraction.spans import extract, extract_links
 from patternlearn.models.learned import Learned
 from patternlearn.progress import Progress, counted, silent
 from patternlearn.snapshot import Snapshot
+from patternlearn.studies.link_scores import END_TO_END, GIVEN_SPANS, score_links
 from patternlearn.studies.metrics import Score, score
 from patternlearn.studies.mistakes import Mistake, mistakes
+
+
+class LinkAssessment(NamedTuple):
+    """On the documents whose links are annotated."""
+
+    scores: list[Score]
+    """Empty if they have no links."""
+    documents: int
+    learned_from: int
 
 
 class Assessment(NamedTuple):
@@ -22,6 +33,7 @@ class Assessment(NamedTuple):
     documents: int
     learned_from: int
     """How many of the documents a learner has read, or a fix was taken from. Unless this is 0, the figures flatter."""
+    links: LinkAssessment
 
 
 def annotated(snapshot: Snapshot, *, held_out: bool) -> list[Document]:
@@ -33,7 +45,9 @@ def annotated(snapshot: Snapshot, *, held_out: bool) -> list[Document]:
 def evaluate(
     snapshot: Snapshot, documents: Iterable[Document] | None = None, *, rules_only: bool = False
 ) -> list[Score]:
-    return score(extract(snapshot, _to_score(snapshot, documents), rules_only=rules_only))
+    """The scores of spans, and then those of any gold links."""
+    results = _results(snapshot, _to_score(snapshot, documents), rules_only, silent)
+    return score(result[:2] for result in results) + _link_scores(snapshot, results, rules_only, silent)
 
 
 def assess(
@@ -45,11 +59,38 @@ def assess(
 ) -> Assessment:
     gold = _to_score(snapshot, documents)
     seeds_alone = replace(snapshot, rules=snapshot.rules.seeds(), load_learned=Learned)
-    found = list(counted(extract(snapshot, gold, rules_only=rules_only), "Extracting", len(gold), progress))
+    results = _results(snapshot, gold, rules_only, progress)
+    found = [result[:2] for result in results]
     baseline = list(counted(extract(seeds_alone, gold), "Applying the seeds alone", len(gold), progress))
     labels = {span.label for _, spans in (*found, *baseline) for span in spans}
     wrong = [mistake for result in found for mistake in mistakes(*result)]
-    return Assessment(score(found, labels), score(baseline, labels), wrong, len(gold), _learned_from(snapshot, gold))
+    with_links = [document for document in gold if document.links is not None]
+    links = LinkAssessment(
+        _link_scores(snapshot, results, rules_only, progress), len(with_links), _learned_from(snapshot, with_links)
+    )
+    return Assessment(
+        score(found, labels), score(baseline, labels), wrong, len(gold), _learned_from(snapshot, gold), links
+    )
+
+
+def _results(snapshot: Snapshot, gold: Sequence[Document], rules_only: bool, progress: Progress) -> list[Extracted]:
+    """With links only if there are some to score, since their weights must be fitted first."""
+    if any(document.links for document in gold):
+        results = extract_links(snapshot, gold, rules_only=rules_only)
+    else:
+        results = (Extracted(*found, []) for found in extract(snapshot, gold, rules_only=rules_only))
+    return list(counted(results, "Extracting", len(gold), progress))
+
+
+def _link_scores(snapshot: Snapshot, results: Sequence[Extracted], rules_only: bool, progress: Progress) -> list[Score]:
+    relations = list(snapshot.rules.relations.values())
+    if not (end_to_end := score_links(END_TO_END, results, relations)):
+        return []
+    gold = [result.document for result in results if result.document.links is not None]
+    given = extract_links(snapshot, gold, rules_only=rules_only, given_spans=True)
+    return end_to_end + score_links(
+        GIVEN_SPANS, counted(given, "Linking the gold's spans", len(gold), progress), relations
+    )
 
 
 def _to_score(snapshot: Snapshot, documents: Iterable[Document] | None) -> list[Document]:
@@ -68,10 +109,14 @@ def _to_score(snapshot: Snapshot, documents: Iterable[Document] | None) -> list[
 
 def _learned_from(snapshot: Snapshot, gold: Sequence[Document]) -> int:
     """A document that was held out or removed only after learning began has been read all the same."""
+    if not gold:
+        return 0
     marks, text = snapshot.marks, snapshot.text
+    answered = {place.document for relation in snapshot.rules.relations.values() for place in relation.answers}
     read = {
         " ".join(document.text.split())
         for position, document in enumerate(text.all_documents)
-        if position not in marks.unread and (position not in text.hidden or position < marks.documents_read)
+        if position in answered
+        or (position not in marks.unread and (position not in text.hidden or position < marks.documents_read))
     }
     return sum(" ".join(d.text.split()) in read or text_name(d.text) in marks.fixed_from for d in gold)

@@ -7,12 +7,14 @@ from typing import Literal
 import pandas as pd
 
 from patternlearn.corpus.documents import Document
-from patternlearn.extraction.found import Span
-from patternlearn.extraction.spans import extract, item_spans
+from patternlearn.extraction.found import Extracted
+from patternlearn.extraction.spans import extract_links, item_spans
 from patternlearn.language.tokenizer import term_key
+from patternlearn.patterns.relations import Relation
 from patternlearn.patterns.rules import AcceptedPattern
 from patternlearn.progress import Progress, counted, silent
 from patternlearn.snapshot import Snapshot
+from patternlearn.studies.link_findings import LinkFindings, counted_term
 
 MAX_COLUMN_VALUES = 50
 Unit = Literal["document", "sentence"]
@@ -37,26 +39,35 @@ def column_groups(snapshot: Snapshot) -> dict[str, list[int]]:
     return {f"{column} = {value}": positions for column in columns for value, positions in columns[column].items()}
 
 
-def findings(snapshot: Snapshot, progress: Progress = silent, *, rules_only: bool = False) -> "Findings":
-    """The spans of the whole corpus. Every count and filter of spans is made from these, as every export is."""
-    return snapshot.derived(_findings, rules_only, progress=progress)
+def findings(
+    snapshot: Snapshot, progress: Progress = silent, *, rules_only: bool = False, given_spans: bool = False
+) -> "Findings":
+    """The spans and links of the whole corpus. Every count and filter is made from these, as every export is."""
+    return snapshot.derived(_findings, rules_only, given_spans, progress=progress)
 
 
-def _findings(snapshot: Snapshot, rules_only: bool, *, progress: Progress) -> "Findings":
+def _findings(snapshot: Snapshot, rules_only: bool, given_spans: bool, *, progress: Progress) -> "Findings":
     snapshot.text.corpus(progress)
     documents = snapshot.text.documents
-    results = counted(extract(snapshot, rules_only=rules_only), "Extracting", len(documents), progress)
-    return Findings(documents, (spans for _, spans in results))
+    results = extract_links(snapshot, rules_only=rules_only, given_spans=given_spans)
+    return Findings(documents, counted(results, "Extracting", len(documents), progress))
 
 
 def documents_with(
-    snapshot: Snapshot, wanted: Sequence[str] | AcceptedPattern, progress: Progress = silent
+    snapshot: Snapshot,
+    wanted: Sequence[str] | AcceptedPattern | Relation,
+    progress: Progress = silent,
+    *,
+    given_spans: bool = False,
 ) -> list[int]:
     if isinstance(wanted, AcceptedPattern):
         positions = snapshot.text.corpus().document_of(item_spans(snapshot, wanted.item).start)
         return sorted(set(positions.tolist()))
-    spans = findings(snapshot, progress).spans
-    return sorted(set(spans.loc[spans["label"].isin(wanted), "document"]))
+    found = findings(snapshot, progress, given_spans=given_spans)
+    if isinstance(wanted, Relation):
+        links = found.links.table
+        return sorted(set(links.loc[links["relation"] == wanted.name, "document"]))
+    return sorted(set(found.spans.loc[found.spans["label"].isin(wanted), "document"]))
 
 
 def spans_by_term(snapshot: Snapshot, found: "Findings") -> Counter[str]:
@@ -72,20 +83,21 @@ def spans_by_term(snapshot: Snapshot, found: "Findings") -> Counter[str]:
 
 
 class Findings:
-    def __init__(self, documents: Mapping[int, Document], found: Iterable[Sequence[Span]]) -> None:
-        """`found` has the spans of each document."""
+    def __init__(self, documents: Mapping[int, Document], found: Iterable[Extracted]) -> None:
+        """`found` has the spans and links of each document."""
         self.documents = documents
         """By position."""
-        rows = []
-        for (position, document), spans in zip(documents.items(), found, strict=True):
+        rows, by_position = [], dict(zip(documents, found, strict=True))
+        for position, (document, spans, _) in by_position.items():
             for span in spans:
-                term = " ".join((span.term or document.text[span.start : span.end]).lower().split())
+                term = counted_term(span, document.text)
                 rows.append(
                     (position, *span.sentence, span.start, span.end, span.label, term, span.negated, bool(span.term))
                 )
         self.spans = pd.DataFrame(rows, columns=_COLUMNS).astype({"negated": bool, "is_in_lexicon": bool})
         """A row for each span. Its term is in lower case, and a spelling counts as its main term."""
         self.columns = column_values(documents)
+        self.links = LinkFindings(by_position, self.columns)
 
     def counts(self) -> pd.DataFrame:
         """For each term: the documents that affirm it, those that deny it, and its spans."""
