@@ -3,21 +3,25 @@ export default function ({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".words");
   const tokens = [];
   const parts = [];
+  const marks = [];
   let mark = null;
   data.tokens.forEach(([gap, text, start, end, spanNumber], index) => {
     const span = data.spans[spanNumber];
-    const token = el("span", data.chosen && start >= data.chosen[0] && end <= data.chosen[1] ? "token chosen" : "token", text);
+    const isChosen = data.chosen.some(([from, to]) => start >= from && end <= to);
+    const token = el("span", isChosen ? "token chosen" : "token", text);
     token.dataset.index = index;
     tokens.push({ start, end, span });
     if (span && mark?.span === span) mark.node.lastChild.before(gap, token);
     else if (span) {
-      mark = { span, node: tinted(el("mark", "span", token, el("small", "", span.negated ? `${span.label} · negated` : span.label)), span.colour) };
+      mark = { span, node: tinted(el("mark", "span", token, el("small", "", span.label)), span.colour) };
       mark.node.title = span.title;
       mark.node.dataset.index = index;
+      marks[spanNumber] = mark.node;
       parts.push(gap, mark.node);
     } else parts.push(gap, token);
   });
   root.replaceChildren(...parts);
+  drawLinks(root, data.links, marks, (link) => setTriggerValue("link", link));
 
   // A drag may begin and end in a space. It then takes the words that the pointer has crossed.
   const at = (event) => event.target.closest(".token")?.dataset.index;

@@ -4,7 +4,6 @@ import streamlit as st
 
 from patternlearn import Decision, Project
 from patternlearn.api.patterns import Span, pattern_rule, term_rule
-from patternlearn.ui.common.markup import line
 from patternlearn.ui.common.session import callback
 from patternlearn.ui.lexicon.provenance import show_provenance
 
@@ -12,9 +11,7 @@ from patternlearn.ui.lexicon.provenance import show_provenance
 def selection_panel(project: Project, document: int, start: int, end: int, span: Span | None) -> None:
     whole = project.text(document)
     text = whole[start:end]
-    line(text, "heading")
     if span:
-        line(f"{span.label}, by {span.rule} (confidence {span.confidence:.2f})")
         with st.container(horizontal=True):
             st.button("Reject here", on_click=project.annotate, args=(document, start, end, None))
             st.button(
