@@ -1,5 +1,6 @@
 """What was found: counts by term, and one label against another."""
 
+from collections.abc import Callable
 from typing import Any
 
 import altair as alt
@@ -9,12 +10,16 @@ import streamlit as st
 from patternlearn import Project
 from patternlearn.api.charts import PICK, heatmap
 from patternlearn.api.files import table_csv
+from patternlearn.api.patterns import Status
 from patternlearn.api.studies import Findings, Unit, cross_table
 from patternlearn.ui.common.markup import line, notice, show_sentences
 from patternlearn.ui.common.widgets import csv_download, search_box, selectable_table, show_chart
 from patternlearn.ui.results.quality import span_examples
 
 _SHOWN, _SENTENCES = 14, 30
+_MERE_COMPANY = (
+    "These terms only occur together. A drug may have caused a symptom, or relieved it. A relation tells which."
+)
 
 
 def counts_view(project: Project, findings: Findings) -> None:
@@ -43,6 +48,11 @@ def counts_view(project: Project, findings: Findings) -> None:
 
 
 def cross_view(project: Project, findings: Findings) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        notice("warning", _MERE_COMPANY)
+        st.button(
+            "Count links", icon=":material/arrow_forward:", on_click=st.session_state.update, args=({"view": "Links"},)
+        )
     chart, side = st.columns([3, 2], gap="medium")
     with chart.container(horizontal=True):
         label = st.selectbox("Rows", project.labels)
@@ -84,12 +94,17 @@ def cross_view(project: Project, findings: Findings) -> None:
 
 def _sentences(project: Project, title: str, spans: pd.DataFrame) -> None:
     line(title, "strong")
+    show_by_negation(
+        spans.drop_duplicates(["negated", "document", "sentence_start"]),
+        lambda rows, status: show_sentences(project.text, span_examples(rows, status)),
+    )
+
+
+def show_by_negation(sentences: pd.DataFrame, show: Callable[[pd.DataFrame, Status], None]) -> None:
+    """`show` draws the first of the affirmed rows, and then of the negated ones."""
     with st.container(height=470, border=False):
-        for is_negated, group in spans.groupby("negated"):
+        for is_negated, group in sentences.groupby("negated"):
             line("Negated" if is_negated else "Affirmed", "eyebrow")
-            sentences = group.drop_duplicates(["document", "sentence_start"])
-            show_sentences(
-                project.text, span_examples(sentences[:_SENTENCES], "negative" if is_negated else "positive")
-            )
-            if len(sentences) > _SENTENCES:
-                line(f"The first {_SENTENCES} of {len(sentences):,} sentences.", "muted")
+            show(group[:_SENTENCES], "negative" if is_negated else "positive")
+            if len(group) > _SENTENCES:
+                line(f"The first {_SENTENCES} of {len(group):,} sentences.", "muted")

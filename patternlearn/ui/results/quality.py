@@ -1,4 +1,4 @@
-"""How good the spans are: against gold, by a judged sample, and for a simulated curator."""
+"""How good the spans and links are: against gold, by a judged sample, and for a simulated curator."""
 
 from collections import Counter
 from functools import partial
@@ -13,9 +13,12 @@ from patternlearn.api.learning import Score
 from patternlearn.api.patterns import Example, Status
 from patternlearn.api.projects import Job
 from patternlearn.api.studies import (
+    END_TO_END,
+    GIVEN_SPANS,
     Assessment,
     Findings,
     Fix,
+    LinkAssessment,
     Mistake,
     annotated,
     assess,
@@ -24,11 +27,13 @@ from patternlearn.api.studies import (
     sample_spans,
 )
 from patternlearn.ui.common.markup import line, notice, show_sentences
-from patternlearn.ui.common.session import announce, watch_study
-from patternlearn.ui.common.widgets import cancellable, judgement, selectable_table, show_chart, show_table
+from patternlearn.ui.common.session import ALIGN, announce, watch_study
+from patternlearn.ui.common.widgets import cancellable, judgement, selectable_table, show_chart, show_table, view_choice
 
 _SAMPLE_PAGE, _SAMPLE_MOST = 10, 400
 _AROUND = 150
+_FIGURES = ("precision", "recall", "f1")
+_LINK_LEVELS = {END_TO_END: "End to end, between the spans that are found", GIVEN_SPANS: "With the gold's spans given"}
 
 
 def _gold(project: Project) -> list[Document]:
@@ -57,24 +62,61 @@ def _gold(project: Project) -> list[Document]:
 
 def _assessment(project: Project) -> Assessment:
     documents = _gold(project)
-    result = cancellable("assessment", lambda report: project.snapshot().derived(assess, documents, progress=report))
-    if result.learned_from:
+    return cancellable("assessment", lambda report: project.snapshot().derived(assess, documents, progress=report))
+
+
+def _say_if_held_out(documents: int, learned_from: int) -> None:
+    if learned_from:
         notice(
             "warning",
-            f"Not held out: {result.learned_from:,} of these {result.documents:,} documents were learned from, "
+            f"Not held out: {learned_from:,} of these {documents:,} documents were learned from, "
             "or a fix was taken from them.",
         )
     else:
-        notice("success", f"Held out: no learner has read these {result.documents:,} documents.")
-    return result
+        notice("success", f"Held out: no learner has read these {documents:,} documents.")
 
 
 def scores_view(project: Project) -> None:
     result = _assessment(project)
+    has_links = bool(result.links.scores)
+    if has_links and view_choice(["Spans", "Links"], "scored") == "Links":
+        _link_scores(result.links)
+        return
+    _span_scores(result)
+    if not has_links and project.snapshot().rules.own_relations:
+        st.caption("This gold has no links. To score your relations, upload some that has, as JSONL or from brat.")
+
+
+def _link_scores(result: LinkAssessment) -> None:
+    _say_if_held_out(result.documents, result.learned_from)
+    table = pd.DataFrame(result.scores, columns=list(Score._fields)).rename(columns={"label": "relation"})
+    if not table["found"].any():
+        st.page_link(
+            ALIGN,
+            label="No link is found yet. Induce patterns from the annotated links.",
+            icon=":material/arrow_forward:",
+            query_params={"view": "Induce from the corpus"},
+        )
+    titles = {name: name.capitalize() for name in table.columns}
+    for column, (level, title) in zip(st.columns(2, gap="medium"), _LINK_LEVELS.items(), strict=True):
+        scores = table[table["level"] == level].drop(columns="level")
+        with column:
+            line(title, "strong")
+            for place, figure in zip(st.columns(len(_FIGURES)), _FIGURES, strict=True):
+                place.metric(figure.title(), f"{scores[figure].iloc[0]:.1f}")
+            show_table(scores, level, column_config=titles)
+    st.caption(
+        "A link is right if its relation and both of its ends are exactly the gold's, in the same order. "
+        "Only the relations that the gold names are scored, on the documents whose links are annotated."
+    )
+
+
+def _span_scores(result: Assessment) -> None:
+    _say_if_held_out(result.documents, result.learned_from)
     table = pd.DataFrame(result.scores, columns=list(Score._fields))
     table.insert(5, "seeds_only_f1", [score.f1 for score in result.seeds_only])
     overall, baseline = result.scores[0], result.seeds_only[0]
-    for column, figure in zip(st.columns(4), ("precision", "recall", "f1"), strict=False):
+    for column, figure in zip(st.columns(4), _FIGURES, strict=False):
         gain = getattr(overall, figure) - getattr(baseline, figure)
         column.metric(
             figure.title(), f"{getattr(overall, figure):.1f}", f"{gain:+.1f} on the seeds alone", delta_color="off"
@@ -87,8 +129,9 @@ def scores_view(project: Project) -> None:
 
 
 def mistakes_view(project: Project) -> None:
-    found = _assessment(project).mistakes
-    if not found:
+    result = _assessment(project)
+    _say_if_held_out(result.documents, result.learned_from)
+    if not (found := result.mistakes):
         notice("success", "Every span agrees with the gold.")
         return
     kinds = Counter(mistake.kind for mistake in found)
