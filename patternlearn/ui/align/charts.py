@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import altair as alt
 import pandas as pd
 
-from patternlearn.api.alignment import Explanation, score_text
+from patternlearn.api.alignment import Alignment, score_text
 
 ALIGNED, PATH, PLAIN = "#0072B2", "#D55E00", "#8A8F98"
 
@@ -30,13 +30,14 @@ def _token_axis(tokens: Sequence[str], window: range, **options: object) -> alt.
     )
 
 
-def grid_chart(explanation: Explanation, example: int, window: range) -> alt.LayerChart:
+def grid_chart(explanation: Alignment, example: int, window: range) -> alt.LayerChart:
     """An example's layers, stacked under its tokens."""
-    start, end = explanation.targets[example]
-    target = " ".join(explanation.tokens[example][start:end])
-    frame = pd.DataFrame([part._asdict() for part in explanation.elements(example)])
+    tokens = explanation.tokens[example]
+    frame = pd.DataFrame(
+        part._replace(text=f"[{' '.join(tokens[part.start : part.end])}]") if part.text == "[X]" else part
+        for part in explanation.elements(example)
+    )
     frame = frame[(frame["end"] > window.start) & (frame["start"] < window.stop)].copy()
-    frame["text"] = frame["text"].replace("[X]", f"[{target}]")
     frame["left"], frame["right"] = (
         frame["start"].clip(lower=window.start) + 0.03,
         frame["end"].clip(upper=window.stop) - 0.03,
@@ -53,7 +54,7 @@ def grid_chart(explanation: Explanation, example: int, window: range) -> alt.Lay
     frame["layer"] += depth.map(lambda row: f" ({row + 1})" if row else "")
     layers = sorted(set(frame["layer"]), key=lambda name: (([*_LAYER_ORDER, name]).index(name), name))
     scale = alt.Scale(domain=[window.start, window.stop], nice=False, zero=False)
-    axis = _token_axis(explanation.tokens[example], window, orient="top", labelFontWeight="bold")
+    axis = _token_axis(tokens, window, orient="top", labelFontWeight="bold")
     base = alt.Chart(frame).encode(
         alt.Y(
             "layer:N",
@@ -78,7 +79,7 @@ def grid_chart(explanation: Explanation, example: int, window: range) -> alt.Lay
 
 
 def matrix_chart(
-    explanation: Explanation, windows: Sequence[range], filled: int, traced: int, zoom: float = 1
+    explanation: Alignment, windows: Sequence[range], filled: int, traced: int, zoom: float = 1
 ) -> alt.LayerChart:
     """The first `filled` cells, and the first `traced` moves of the traceback."""
     font = _CELL_FONT * zoom

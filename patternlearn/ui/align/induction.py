@@ -3,17 +3,21 @@
 import pandas as pd
 import streamlit as st
 
-from patternlearn import Decision, Project
+from patternlearn import Project
 from patternlearn.api.alignment import LOWEST_PRECISION, CurvePoint, excerpt_of, threshold_change
 from patternlearn.api.files import File
 from patternlearn.api.patterns import Example, Item
 from patternlearn.api.projects import Job, Step
 from patternlearn.ui.align.alignment import show_alignment
 from patternlearn.ui.align.charts import threshold_chart
+from patternlearn.ui.align.link_patterns import review_link_patterns
+from patternlearn.ui.align.pattern_table import pattern_table
 from patternlearn.ui.common.markup import line, notice, show_sentences
 from patternlearn.ui.common.session import announce, visitors_cache
 from patternlearn.ui.common.settings_form import edit_settings
-from patternlearn.ui.common.widgets import selectable_table
+from patternlearn.ui.common.widgets import view_choice
+
+_OF_LABELS, _OF_RELATIONS = "Patterns of labels", "Patterns of relations"
 
 
 def induction_tab(project: Project) -> None:
@@ -42,7 +46,10 @@ def induction_tab(project: Project) -> None:
             edit_settings(project)
         _word_list_form(project)
         st.caption(f"{annotated:,} annotated spans. Pairs that reach the precision threshold are accepted for you.")
-    if step and step.size:
+    has_relations = any(relation.taught for relation in project.relations)
+    if step and has_relations and view_choice([_OF_LABELS, _OF_RELATIONS], "listed") == _OF_RELATIONS:
+        review_link_patterns(project, step)
+    elif step and step.size:
         _review(project, step)
     elif step:
         notice("info", "No pair has enough right matches. Annotate more text, or lower Min support in the settings.")
@@ -64,47 +71,14 @@ def _most_used_first(project: Project, step: Step, labels: list[str]) -> list[It
     return sorted(project.candidates(step), key=lambda item: -item.evidence["counts"]["p"])
 
 
-def _decide(project: Project, accepted: list[Item], rejected: list[Item]) -> None:
-    project.decide(
-        [*(Decision(item.id, "accept") for item in accepted), *(Decision(item.id, "reject") for item in rejected)]
-    )
-
-
 def _review(project: Project, step: Step) -> None:
     items = visitors_cache().get(_most_used_first, project, step, project.labels)
-    verdicts = project.verdicts(items)
     table, side = st.columns([2, 1], gap="medium")
     with side:
         _threshold(project, step, items)
     with table:
-        with st.container(horizontal=True):
-            query = st.text_input("Search", placeholder="Search the patterns", label_visibility="collapsed")
-            labels = st.multiselect("Labels", project.labels, placeholder="All labels", label_visibility="collapsed")
-        items = [
-            item for item in items if query.lower() in item.text.lower() and item.label in (labels or [item.label])
-        ]
-        rows = [
-            (
-                item.label,
-                item.text,
-                *(item.evidence["counts"][name] for name in "pn"),
-                item.score,
-                verdicts.get(item.id, ""),
-            )
-            for item in items
-        ]
-        selection = selectable_table(
-            pd.DataFrame(rows, columns=["Label", "Pattern", "Right", "Wrong", "Precision", "Verdict"]),
-            "pairs",
-            height=318,
-            column_config={"Precision": st.column_config.NumberColumn(format="%.2f"), "Pattern": {"width": 340}},
-        )
-        chosen = [items[row] for row in selection]
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.button("Accept selected", disabled=not chosen, on_click=_decide, args=(project, chosen, []))
-            st.button("Reject selected", disabled=not chosen, on_click=_decide, args=(project, [], chosen))
-            st.caption(f"{len(items):,} pairs. Select one to see its evidence below.")
-    if item := next(iter(chosen[-1:] or items), None):
+        item = pattern_table(project, items, "Label", {"Precision": lambda item: item.score})
+    if item:
         line(f"{item.label}: {item.text}", "strong")
         show_sentences(project.text, item.evidence["examples"])
         st.markdown("**The alignment that it came from.** The pair above is the shortest precise part of it.")
