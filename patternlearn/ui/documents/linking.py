@@ -14,9 +14,12 @@ from patternlearn.ui.documents.choice import NewLink, Outcome, choose
 Labels = tuple[str, ...]
 
 
-def link_panel(project: Project, document: int, link: Link) -> None:
-    line(link_text_of(project.text(document), link.ends), "heading")
+def describe_link(text: str, link: Link) -> None:
+    line(link_text_of(text, link.ends), "heading")
     line(f"{link.relation}, by {link.rule} (confidence {link.confidence:.2f})")
+
+
+def answer_buttons(project: Project, document: int, link: Link) -> None:
     is_confirmed = link.rule.startswith("person")
     with st.container(horizontal=True):
         st.button("Reject this link", on_click=_answer, args=(project, document, link, "reject"))

@@ -6,13 +6,16 @@ from patternlearn import Project
 from patternlearn.api.relations import Extracted, has_only_given_spans
 from patternlearn.ui.common.markup import line, notice
 from patternlearn.ui.documents.choice import FoundLink, NewLink, Outcome, Words, choose, chosen
-from patternlearn.ui.documents.linking import link_panel, new_link_panel, outcome_panel
+from patternlearn.ui.documents.linking import answer_buttons, describe_link, new_link_panel, outcome_panel
 from patternlearn.ui.documents.own_spans import OWN_SPANS
 from patternlearn.ui.documents.selection import selection_panel
 
 _HOW_TO_BEGIN = (
     "Click a span to see why it is there, to reject it, or to link it. Drag over words to label them. "
     "Click the name of a link or a role to inspect it."
+)
+_ONLY_OWN_SPANS = (
+    f"In a project without terms, you add and reject links between the file's spans. Switch on “{OWN_SPANS}”."
 )
 
 
@@ -31,15 +34,23 @@ def side_panel(project: Project, *, given_spans: bool) -> None:
             outcome_panel(project, choice)
         case Words():
             _words_panel(project, choice, found, given_spans=given_spans)
-        case _ if not can_link:
-            notice("info", f"This project has no terms, so its links join the file's spans. Switch on “{OWN_SPANS}”.")
-        case NewLink():
+        case NewLink() if can_link:
             new_link_panel(project, choice, found)
-        case FoundLink(document, ends, relation):
-            if link := next((link for link in found.links if link[:2] == (relation, ends)), None):
-                link_panel(project, document, link)
-            else:
-                notice("info", _HOW_TO_BEGIN)
+        case NewLink():
+            notice("info", _ONLY_OWN_SPANS)
+        case FoundLink():
+            _found_link_panel(project, choice, found, can_link=can_link)
+
+
+def _found_link_panel(project: Project, choice: FoundLink, found: Extracted, *, can_link: bool) -> None:
+    if not (link := next((link for link in found.links if link[:2] == (choice.relation, choice.ends)), None)):
+        notice("info", _HOW_TO_BEGIN)
+        return
+    describe_link(found.document.text, link)
+    if can_link:
+        answer_buttons(project, choice.document, link)
+    else:
+        notice("info", _ONLY_OWN_SPANS)
 
 
 def _words_panel(project: Project, words: Words, found: Extracted, *, given_spans: bool) -> None:
