@@ -17,7 +17,6 @@ from patternlearn.studies.alignments import (
     alignable_with,
     excerpt_of,
     excerpt_of_links,
-    search_links,
 )
 
 __all__ = [
@@ -34,6 +33,5 @@ __all__ = [
     "explain",
     "explain_links",
     "score_text",
-    "search_links",
     "threshold_change",
 ]

@@ -4,9 +4,9 @@ from patternlearn.corpus.documents import Ends, GoldLink
 from patternlearn.export.link_table import link_table
 from patternlearn.extraction.found import Extracted, Link
 from patternlearn.extraction.link_text import has_only_given_spans
-from patternlearn.language.roles import BUILT_IN_ROLES, role_examples
+from patternlearn.language.roles import BUILT_IN_ROLES, NEGATED, role_examples
 from patternlearn.models.link_cues import LINK_MEANINGS
-from patternlearn.patterns.items import LINK_KINDS, LinkExample
+from patternlearn.patterns.items import LINK_KINDS, LinkExample, link_text_of
 from patternlearn.patterns.link_language import ANY_LABEL, END_NAMES, LinkPattern
 from patternlearn.patterns.parser import parse_link_pattern
 from patternlearn.patterns.relations import AcceptedLinkPattern, AnsweredLink, Relation
@@ -19,6 +19,7 @@ __all__ = [
     "END_NAMES",
     "LINK_KINDS",
     "LINK_MEANINGS",
+    "NEGATED",
     "AcceptedLinkPattern",
     "AnsweredLink",
     "Ends",
@@ -31,6 +32,7 @@ __all__ = [
     "has_only_given_spans",
     "link_pattern_item",
     "link_table",
+    "link_text_of",
     "match_counts",
     "parse_link_pattern",
     "role_examples",

@@ -1,7 +1,5 @@
 """Scores, mistakes, findings and comparisons, as functions of a snapshot."""
 
-from patternlearn.language.roles import NEGATED
-from patternlearn.patterns.items import link_text_of
 from patternlearn.studies.assessment import Assessment, LinkAssessment, annotated, assess
 from patternlearn.studies.comparing import MAX_ROUNDS, MAX_SAMPLES, terms_to_judge
 from patternlearn.studies.comparison import Comparison
@@ -18,7 +16,6 @@ __all__ = [
     "GIVEN_SPANS",
     "MAX_ROUNDS",
     "MAX_SAMPLES",
-    "NEGATED",
     "Assessment",
     "Comparison",
     "Findings",
@@ -34,7 +31,6 @@ __all__ = [
     "estimate_precision",
     "fixes",
     "link_examples",
-    "link_text_of",
     "sample_spans",
     "terms_to_judge",
 ]

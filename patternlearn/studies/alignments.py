@@ -4,16 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import compress
 
-import numpy as np
-
 from patternlearn.corpus.marks import LinkPlace, Place
 from patternlearn.corpus.spans import Spans
 from patternlearn.errors import InputError
-from patternlearn.extraction.link_text import link_text
 from patternlearn.learners.alignment.explanation import Excerpt
-from patternlearn.learners.relations.cards import link_examples
-from patternlearn.patterns.items import UNLABELLED, Example, LinkExample
-from patternlearn.patterns.link_language import LinkPattern
+from patternlearn.patterns.items import Example, LinkExample
 from patternlearn.snapshot import Snapshot
 from patternlearn.studies.link_scores import gold_links
 from patternlearn.studies.trials import alignable_spans, spread_of
@@ -105,11 +100,3 @@ def excerpt_of_links(snapshot: Snapshot, first: LinkExample, second: LinkExample
     ends = [_located(snapshot, pair) for pair in zip(*in_text_order, strict=True)]
     layers, labelled = snapshot.learning.layers, alignable_spans(snapshot)
     return Excerpt.of_corpus(layers, labelled, *ends, is_reversed=_is_reversed(first))
-
-
-def search_links(snapshot: Snapshot, pattern: LinkPattern, limit: int) -> tuple[int, list[LinkExample]]:
-    """How many links a pattern would make, whatever its relation, and a spread of them."""
-    text = link_text(snapshot)
-    links = text.matcher.match(pattern)
-    shown = links[:: len(links) // limit + 1]
-    return len(links), link_examples(text.linkable, shown, np.full(len(shown), UNLABELLED))

@@ -7,13 +7,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from patternlearn import Project
-from patternlearn.api.alignment import Alignment, Excerpt, explain, explain_links, score_text, search_links
+from patternlearn.api.alignment import Alignment, Excerpt, explain, explain_links, score_text
 from patternlearn.api.learning import AlignmentSettings
 from patternlearn.api.patterns import Pattern
-from patternlearn.api.relations import LinkPattern
+from patternlearn.api.relations import LinkPattern, search_links
 from patternlearn.ui.align.charts import grid_chart, matrix_chart
+from patternlearn.ui.common.links import show_link_sentences
 from patternlearn.ui.common.markup import notice, show_sentences
-from patternlearn.ui.results.link_sentences import show_links
 
 _ALIGNING = "Aligning. The first time, this compiles for a few seconds."
 _MATCHES_SHOWN = 5
@@ -67,9 +67,9 @@ def _link_matches(project: Project, pattern: LinkPattern, key: str) -> None:
     if longest := max(len(before), len(after)):
         kept = st.slider("Elements kept outside the ends", 0, longest, longest, key=f"kept {key} {pattern}")
         pattern = replace(pattern, contexts=(before[-kept:] if kept else (), *between, after[:kept]))
-    total, found = search_links(project.snapshot(), pattern, _MATCHES_SHOWN)
+    _, total, found = search_links(project.snapshot(), str(pattern), None, _MATCHES_SHOWN)
     st.html(f"<b>{total:,} matches in the corpus</b> for {_code(pattern)}")
-    show_links(project.text, found)
+    show_link_sentences(project.text, found)
 
 
 def _draw(explanation: Alignment, key: str, reach: int) -> DeltaGenerator:

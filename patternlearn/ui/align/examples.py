@@ -1,7 +1,5 @@
 """Choosing two spans or two links to align."""
 
-from collections.abc import Sequence
-
 import streamlit as st
 
 from patternlearn import Project
@@ -9,9 +7,9 @@ from patternlearn.api.alignment import Excerpt, alignable_with, excerpt_of, exce
 from patternlearn.api.patterns import Example
 from patternlearn.api.projects import ENGLISH
 from patternlearn.api.relations import LinkExample
+from patternlearn.ui.common.links import link_pieces
 from patternlearn.ui.common.markup import sentence_parts
 from patternlearn.ui.common.session import visitors_cache
-from patternlearn.ui.results.link_sentences import link_parts
 
 _SENTENCES = {
     1: {
@@ -38,15 +36,14 @@ def typed_excerpt(project: Project | None, ends: int) -> Excerpt:
         return visitors_cache().get(Excerpt.typed, sentences, project.pipeline if project else ENGLISH, ends)
 
 
-def _title(parts: Sequence[str]) -> str:
-    """From what are by turns a context and a target."""
-    before, *rest = (f"[{part}]" if number % 2 else part for number, part in enumerate(parts))
+def _title(before: str, *rest: str) -> str:
     return before[-_CHARACTERS_BEFORE:] + "".join(rest)
 
 
 def corpus_excerpt(project: Project, offered: list[Example]) -> Excerpt:
     def title(example: Example) -> str:
-        return _title(sentence_parts(project.text, example)[:3])
+        before, span, after, _ = sentence_parts(project.text, example)
+        return _title(before, f"[{span}]", after)
 
     columns = st.columns(2)
     first = columns[0].selectbox("First example", offered, 0, format_func=title)
@@ -55,7 +52,7 @@ def corpus_excerpt(project: Project, offered: list[Example]) -> Excerpt:
 
 def corpus_link_excerpt(project: Project, offered: list[LinkExample]) -> Excerpt:
     def title(example: LinkExample) -> str:
-        return _title(link_parts(project.text, example))
+        return _title(*(text if end is None else f"[{text}]" for text, end in link_pieces(project.text, example)))
 
     columns = st.columns(2)
     first = columns[0].selectbox("First link", offered, format_func=title)

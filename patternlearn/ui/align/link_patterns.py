@@ -9,8 +9,8 @@ from patternlearn.api.projects import Step
 from patternlearn.api.relations import LinkExample
 from patternlearn.ui.align.alignment import show_link_alignment
 from patternlearn.ui.align.pattern_table import pattern_table
+from patternlearn.ui.common.links import show_link_sentences
 from patternlearn.ui.common.markup import line, notice
-from patternlearn.ui.results.link_sentences import show_links
 
 
 def _induced(project: Project, aligned: Step) -> list[Item]:
@@ -40,7 +40,7 @@ def review_link_patterns(project: Project, aligned: Step) -> None:
     if not (item := pattern_table(project, items, "Relation", details)):
         return
     line(f"{item.label}: {item.text}", "strong")
-    show_links(project.text, stored_links(item.evidence["links"]))
+    show_link_sentences(project.text, stored_links(item.evidence["links"]))
     if "aligned_links" not in item.evidence:
         notice("info", "A search over the annotated links found this pattern. To see an alignment, select one from it.")
         return

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from patternlearn.api.patterns import Span, token_offsets
-from patternlearn.api.relations import Ends, Link
-from patternlearn.api.studies import link_text_of
+from patternlearn.api.relations import Ends, Link, link_text_of
 from patternlearn.ui.common.markup import asset
 
 

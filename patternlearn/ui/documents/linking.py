@@ -6,8 +6,7 @@ import streamlit as st
 
 from patternlearn import Decision, InputError, LinkSeed, Project
 from patternlearn.api.patterns import Verdict
-from patternlearn.api.relations import ANY_LABEL, Extracted, Link, Relation
-from patternlearn.api.studies import link_text_of
+from patternlearn.api.relations import ANY_LABEL, Extracted, Link, Relation, link_text_of
 from patternlearn.ui.common.markup import line, notice
 from patternlearn.ui.documents.choice import NewLink, Outcome, choose
 

@@ -5,15 +5,14 @@ import streamlit as st
 
 from patternlearn import Project
 from patternlearn.api.files import table_csv
-from patternlearn.api.relations import ANY_LABEL, Relation, has_only_given_spans
-from patternlearn.api.studies import NEGATED, Findings, cross_table, link_examples
+from patternlearn.api.relations import ANY_LABEL, NEGATED, Relation, has_only_given_spans
+from patternlearn.api.studies import Findings, cross_table, link_examples
+from patternlearn.ui.common.links import own_first, show_link_sentences
 from patternlearn.ui.common.markup import line, notice
-from patternlearn.ui.common.session import CURATE
+from patternlearn.ui.common.session import CURATE, DOCUMENTS
 from patternlearn.ui.common.widgets import cancellable, csv_download, search_box, selectable_table
 from patternlearn.ui.results.findings import show_by_negation
-from patternlearn.ui.results.link_sentences import show_links
 
-_DOCUMENTS = "pages/documents.py"
 _RECORDS_SHOWN = 5000
 _CELL_PADDING, _CHARACTER_WIDTH, _WIDEST_COLUMN, _SENTENCE_WIDTH = 20, 6, 170, 700
 """In pixels."""
@@ -26,7 +25,7 @@ def _findings(project: Project) -> Findings:
 
 
 def _ways_to_more_links() -> None:
-    st.page_link(_DOCUMENTS, label="Link some spans on the Documents page", icon=":material/arrow_forward:")
+    st.page_link(DOCUMENTS, label="Link some spans on the Documents page", icon=":material/arrow_forward:")
     st.page_link(CURATE, label="Answer a relation's cards on the Curate page", icon=":material/arrow_forward:")
 
 
@@ -41,7 +40,7 @@ def _end_titles(relation: Relation) -> list[str]:
 def links_view(project: Project) -> None:
     findings = _findings(project)
     # Terms found counts what is negated.
-    offered = sorted((each for each in project.relations if each.key != NEGATED), key=lambda each: each.is_built_in)
+    offered = own_first(each for each in project.relations if each.key != NEGATED)
     relations = {relation.name: relation for relation in offered}
     table, side = st.columns([3, 2], gap="medium")
     with table.container(horizontal=True, vertical_alignment="bottom"):
@@ -71,7 +70,7 @@ def links_view(project: Project) -> None:
         terms = counts.iloc[rows[0] if rows else 0][list(titles)]
         behind = pairs[(pairs[list(titles)] == terms).all(axis=1)]
         line(f"{relation.name}: {', '.join(terms)}", "strong")
-        show_by_negation(behind, lambda links, _: show_links(project.text, link_examples(links)))
+        show_by_negation(behind, lambda links, _: show_link_sentences(project.text, link_examples(links)))
 
 
 def _chosen_pairs(findings: Findings, relation: Relation) -> tuple[pd.DataFrame, dict[str, str]]:
