@@ -94,6 +94,7 @@ def export(
     sheet: Sheet = None,
     header_row: HeaderRow = None,
     force: Force = False,
+    given_spans: GivenSpans = False,
 ) -> None:
     """Write the rules, the lexicon, the spans or the whole project.
 
@@ -104,7 +105,9 @@ def export(
         read(files, Layout(text_column, split, sheet, header_row)) if files else None,
     )
     with progress_bars() as progress:
-        summary = opened.export(out, to.lower(), documents, rules_only=rules_only, force=force, progress=progress)
+        summary = opened.export(
+            out, to.lower(), documents, rules_only=rules_only, given_spans=given_spans, force=force, progress=progress
+        )
     note(f"Wrote {out}. {summary}")
 
 

@@ -539,12 +539,20 @@ class Project:
         documents: Iterable[Document | str] | None = None,
         *,
         rules_only: bool = False,
+        given_spans: bool = False,
         force: bool = False,
         progress: Progress = silent,
     ) -> str:
         """Write a file or a folder, whole or not at all, and return a note on it. Spans are of any `documents`."""
         return exporting.export(
-            self._space, Path(out), to, documents, rules_only=rules_only, force=force, progress=progress
+            self._space,
+            Path(out),
+            to,
+            documents,
+            rules_only=rules_only,
+            given_spans=given_spans,
+            force=force,
+            progress=progress,
         )
 
     # Studies

@@ -51,10 +51,12 @@ def checked_link(snapshot: Snapshot, position: int, given: Sequence[Sequence[int
 
 
 def _spans_in(snapshot: Snapshot, position: int) -> list[Span]:
-    """The file's own come first, so that a found one takes their place."""
-    has_own = position in snapshot.text.annotated_positions
-    own = next(in_corpus(snapshot, [position], given_spans=True))[1] if has_own else []
-    return own if has_own and has_only_given_spans(snapshot) else own + next(in_corpus(snapshot, [position]))[1]
+    """Those that are found, and the file's own. Of two at one place, the later is the one that links join."""
+    found = next(in_corpus(snapshot, [position]))[1]
+    if position not in snapshot.text.annotated_positions:
+        return found
+    own = next(in_corpus(snapshot, [position], given_spans=True))[1]
+    return found + own if has_only_given_spans(snapshot) else own + found
 
 
 def link_item(snapshot: Snapshot, relation: Relation, position: int, ends: Sequence[Sequence[int]]) -> Item:

@@ -32,6 +32,7 @@ def export(
     documents: Iterable[Document | str] | None,
     *,
     rules_only: bool,
+    given_spans: bool,
     force: bool,
     progress: Progress,
 ) -> str:
@@ -39,11 +40,15 @@ def export(
         raise InputError(f"There is no format {to!r}. Choose from: {', '.join(FORMATS)}.")
     if documents is not None and not FORMATS[to].holds_spans:
         raise InputError(f"The format {to} holds no documents. Leave them out, or choose one that holds spans.")
+    if given_spans and not FORMATS[to].holds_links:
+        raise InputError(f"The format {to} holds no links, so it has no use for given spans. Leave that option out.")
     if path.resolve() in (space.folder.resolve() / FILE_NAME, space.folder.resolve()):
         raise InputError(f"{path} is the project itself. Choose another name.")
     with new_path(path, force) as draft:
         if FORMATS[to].holds_spans:
-            _export_spans(space.snapshot(), draft, to, documents, rules_only, progress)
+            _export_spans(
+                space.snapshot(), draft, to, documents, progress, rules_only=rules_only, given_spans=given_spans
+            )
         elif to == "project":
             with space.reading() as (_, store):
                 store.copy_to(draft)
@@ -51,12 +56,8 @@ def export(
             (save_csv if to == "lexicon-csv" else save_xlsx)(draft, *_lexicon(space, rules_only, progress))
         else:
             snapshot = space.snapshot()
-            _export_rules(
-                link_extractor(snapshot, rules_only=rules_only or to != "spacy"),
-                draft,
-                to,
-                space.language,
-            )
+            has_weights = to == "spacy" and not rules_only
+            _export_rules(link_extractor(snapshot, rules_only=not has_weights), draft, to, space.language)
             if to == "rules" or (to == "spacy" and rules_only):
                 return f"{FORMATS[to].summary} {note_on_differences(snapshot, progress)}"
     return FORMATS[to].summary
@@ -67,15 +68,17 @@ def _export_spans(
     path: Path,
     to: str,
     documents: Iterable[Document | str] | None,
-    rules_only: bool,
     progress: Progress,
+    *,
+    rules_only: bool,
+    given_spans: bool,
 ) -> None:
     if documents is None:
         snapshot.text.corpus(progress)
     given = list(snapshot.text.documents.values() if documents is None else as_documents(documents))
     new_text = None if documents is None else given
     if FORMATS[to].holds_links:
-        with_links = extract_links(snapshot, new_text, rules_only=rules_only)
+        with_links = extract_links(snapshot, new_text, rules_only=rules_only, given_spans=given_spans)
         _write_with_links(snapshot, path, to, counted(with_links, "Extracting", len(given), progress))
         return
     found = extract(snapshot, new_text, rules_only=rules_only)
