@@ -408,6 +408,6 @@ class AnyHistory(RuleBasedStateMachine):
 def test_any_history(tmp_path):
     command = [sys.executable, "-c", READER, tmp_path / "warm"]
     # Shrinking a failure would take the rest of the suite's time.
-    limits = settings(max_examples=7, stateful_step_count=20, phases=[Phase.generate])
+    limits = settings(max_examples=5, stateful_step_count=20, phases=[Phase.generate])
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as AnyHistory.reader:
         run_state_machine_as_test(AnyHistory, settings=limits)

@@ -1,16 +1,21 @@
+import multiprocessing
 import os
 import shutil
 import socket
-import subprocess
 import sys
 import time
 import urllib.error
 import urllib.request
+from pathlib import Path
+from unittest import mock
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from serving import run_command
 
 expect.set_options(timeout=60_000)
+PROCESSES = multiprocessing.get_context("spawn" if sys.platform != "linux" else "forkserver")
+PROCESSES.set_forkserver_preload(["preloaded"])
 
 
 class Server:
@@ -26,9 +31,12 @@ class Server:
 
     def start(self):
         options = ["--port", str(self.port), "--projects", self.home, "--no-browser", *self.options]
-        self.process = subprocess.Popen(
-            [sys.executable, "-m", "patternlearn", *options], env=os.environ | self.variables
+        self.process = PROCESSES.Process(
+            target=run_command, args=(list(map(str, options)), os.environ | self.variables)
         )
+        # The process that the servers are forked from starts with the first, and must find this folder.
+        with mock.patch.dict(os.environ, PYTHONPATH=os.pathsep.join([str(Path(__file__).parent), *sys.path])):
+            self.process.start()
         for _ in range(600):
             try:
                 return urllib.request.urlopen(f"{self.url}/_stcore/health").close()
@@ -40,7 +48,7 @@ class Server:
 
     def kill(self):
         self.process.kill()
-        self.process.wait()
+        self.process.join()
 
 
 # Not for the whole run: Playwright keeps an event loop going, which would stop other tests from starting theirs.
