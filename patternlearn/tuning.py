@@ -411,7 +411,7 @@ class CueScale:
     """What a cue of each kind counts for. A larger one feels the penalty less."""
 
     PLACED, LOOSE, PAIRED = 1.0, 0.7, 0.5
-    WORD_MEANING, SENTENCE_MEANING = 1.5, 6.0
+    WORD_MEANING, SENTENCE_MEANING = 1.5, 9.0
 
 
 LINK_PENALTY, LINK_STEPS = 8.0, 30
@@ -451,8 +451,10 @@ LINKS_A_ROUND, LINK_PATTERNS_A_ROUND = 20, 2
 """The cards of a round, and for each relation."""
 SHUFFLE_OF_LINKS = 1.0
 """A link is asked about by how near its log-odds are to 0, give or take up to this, so that the cards differ."""
-LINK_CARD_PRECISION, FIRST_LINK_CARD_PRECISION = 0.84, 0.6
-"""A pattern is worth a card by how far its new links beat the first. The second will do while none is decided."""
+LINK_CARD_PRECISION, FIRST_LINK_CARD_PRECISION = 0.86, 0.6
+"""A pattern is worth a card by how far its new links beat the first. In a small text the second will do at first."""
+FEW_CANDIDATE_LINKS = 500
+"""Among so few, patterns are too narrow to promise much, and a broad one that is accepted does little harm."""
 LINK_TIERS, LINK_PATTERN_COST, MOST_LINK_PATTERNS = (0.8, 0.6, 0.4), 0.8, 40
 """Guessed patterns are chosen at each of these precisions in turn. Each condition must gain so many right links."""
 COST_OF_A_LOOSE_WORD, COST_OF_AN_EXCEPTION = 2.0, 1.5

@@ -61,7 +61,8 @@ def propose_link_patterns(snapshot: Snapshot, relations: Sequence[Relation], pro
         # Weights that have met no mistake would promise that every pattern is precise.
         if pool.has_both_answers:
             patterns = _best_patterns(snapshot, pool, tuning.LINK_CARD_PRECISION)
-            if not patterns and not _decided_patterns(pool.relation):
+            is_small = len(pool.links) <= tuning.FEW_CANDIDATE_LINKS
+            if is_small and not patterns and not _decided_patterns(pool.relation):
                 patterns = _best_patterns(snapshot, pool, tuning.FIRST_LINK_CARD_PRECISION)
             cards = (link_pattern_card(snapshot, pool, pattern) for pattern in patterns)
             items += [card for card in cards if card.evidence["adds"]["links"]]
