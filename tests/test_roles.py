@@ -14,6 +14,9 @@ ENGLISH = {
     "negated": [
         "Denies [nausea] and [headache].",
         "No chills or [fever].",
+        "Denies trouble in walking, or [fever].",
+        "Denies chills but has a cough, {fever} too.",
+        "It is not associated with [fever].",
         "No chills, sweats, or [fever].",
         "No chills, [fever], or sweats.",
         "No chills, [fever], sweats.",
@@ -72,6 +75,12 @@ ENGLISH = {
         "I had a [stroke] 10 years ago.",
     ],
     "hypothetical": [
+        "She was told to come back for worsening [pain] or a [fever].",
+        "Call your doctor for chills or a [fever].",
+        "I had to call my doctor for a {fever}.",
+        "If she has trouble in walking, or a [fever], we will know.",
+        "If the patient develops a [rash], stop.",
+        "In the event of a [fever], rest.",
         "I was worried about [weight gain].",
         "I am worried about my {weight gain}.",
         "I was afraid it would cause [nausea].",
