@@ -25,7 +25,19 @@ class Standing(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Claims:
+class Table:
+    """Each field is a column, and all are equally long."""
+
+    @classmethod
+    def stacked(cls, parts: Sequence["Table"]) -> Self:
+        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
+
+    def __getitem__(self, rows: Ints | Bools | slice) -> Self:
+        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+
+@dataclass(frozen=True, eq=False)
+class Claims(Table):
     start: Ints
     end: Ints
     label: Ints
@@ -44,13 +56,10 @@ class Claims:
     @classmethod
     def join(cls, *parts: "Claims") -> Self:
         filled: Sequence[Claims] = [cls.of(Spans.concatenate([]), 0, 0, ""), *filter(len, parts)]
-        return cls(*(np.concatenate([getattr(part, field.name) for part in filled]) for field in fields(cls)))
+        return cls.stacked(filled)
 
     def __len__(self) -> int:
         return len(self.start)
-
-    def __getitem__(self, rows: Ints | Bools | slice) -> Self:
-        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     @property
     def spans(self) -> Spans:

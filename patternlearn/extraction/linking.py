@@ -1,7 +1,7 @@
 """Relations to links, by "Who wins": a person's answer on the link, then their patterns, then guesses."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +11,7 @@ from scipy.special import expit
 from patternlearn import tuning
 from patternlearn.arrays import Bools, Floats, Ints, run_starts
 from patternlearn.corpus.marks import LinkPlace
-from patternlearn.extraction.claims import Standing
+from patternlearn.extraction.claims import Standing, Table
 from patternlearn.models.link_cues import LINK_FEATURES, LINK_MEANINGS, DescribedLinks
 from patternlearn.models.link_model import LinkModel
 from patternlearn.patterns.link_language import LinkPattern
@@ -23,7 +23,7 @@ LINK_RULE = "person: this link"
 
 
 @dataclass(frozen=True, eq=False)
-class LinkClaims:
+class LinkClaims(Table):
     first: Ints
     second: Ints
     confidence: Floats
@@ -39,11 +39,8 @@ class LinkClaims:
 
     @classmethod
     def join(cls, parts: Iterable["LinkClaims"]) -> Self:
-        filled = [cls.of(Links.concatenate([]), 0, ""), *parts]
-        return cls(*(np.concatenate([getattr(part, field.name) for part in filled]) for field in fields(cls)))
-
-    def __getitem__(self, rows: Ints | Bools) -> Self:
-        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+        filled: Sequence[LinkClaims] = [cls.of(Links.concatenate([]), 0, ""), *parts]
+        return cls.stacked(filled)
 
     @property
     def links(self) -> Links:

@@ -267,8 +267,7 @@ class Pattern:
         )
 
     def values(self, kind: Kind) -> frozenset[str]:
-        constraints = (constraint for part in self.elements for constraint in part.all_constraints())
-        return frozenset(constraint.value for constraint in constraints if constraint.kind == kind)
+        return values_in(self.elements, kind)
 
     @cached_property
     def layers(self) -> frozenset[str]:
@@ -296,3 +295,9 @@ class Pattern:
         for first in range(len(self.left) + 1):
             for last in range(len(self.right) + 1):
                 yield Pattern(self.left[first:], self.target, self.right[:last], self.strict)
+
+
+def values_in(elements: tuple[Element, ...], kind: Kind) -> frozenset[str]:
+    """The values that their constraints of one kind name."""
+    constraints = (constraint for part in elements for constraint in part.all_constraints())
+    return frozenset(constraint.value for constraint in constraints if constraint.kind == kind)

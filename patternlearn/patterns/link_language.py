@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from patternlearn.patterns.language import Constraint, Element, Kind, Rename, Repeat, element, printed
+from patternlearn.patterns.language import Constraint, Element, Rename, Repeat, element, printed, values_in
 
 ANY_LABEL = "*"
 """In a relation's pattern, `<*>` is a span of any label."""
@@ -38,17 +38,13 @@ class LinkPattern:
     def elements(self) -> Elements:
         return tuple(part for side in (*self.contexts, *self.targets) for part in side)
 
-    def _values(self, kind: Kind) -> frozenset[str]:
-        constraints = (constraint for part in self.elements for constraint in part.all_constraints())
-        return frozenset(constraint.value for constraint in constraints if constraint.kind == kind)
-
     @cached_property
     def layers(self) -> frozenset[str]:
-        return self._values("layer")
+        return values_in(self.elements, "layer")
 
     @cached_property
     def labels(self) -> frozenset[str]:
-        return self._values("label") - {ANY_LABEL}
+        return values_in(self.elements, "label") - {ANY_LABEL}
 
     @cached_property
     def signature(self) -> Signature:

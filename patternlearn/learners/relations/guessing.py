@@ -63,6 +63,10 @@ class _Cover:
             self._rows[pattern] = self._pool.rows_of(pattern)
         return self._rows[pattern]
 
+    def _rows_left(self, pattern: LinkPattern) -> Ints:
+        rows = self._rows_of(pattern)
+        return rows[self._is_left[rows]]
+
     def _worth(self, precision: float) -> Floats:
         """Of matching each link. Without mistakes to judge by, a pattern must favour the examples."""
         pool = self._pool
@@ -80,7 +84,7 @@ class _Cover:
 
         def loss(number: int) -> float:
             pattern, cost = candidates[number]
-            rows = self._rows_of(pattern)[self._is_left[self._rows_of(pattern)]]
+            rows = self._rows_left(pattern)
             return cost + tuning.LUCK_OF_LINKS * math.sqrt(len(rows)) - float(worth[rows].sum())
 
         waiting = sorted((loss(number), number) for number in range(len(candidates)))
@@ -89,7 +93,7 @@ class _Cover:
             if (now := loss(number)) > before:
                 heapq.heappush(waiting, (now, number))
             elif self._is_allowed(pattern := candidates[number].pattern):
-                rows = self._rows_of(pattern)[self._is_left[self._rows_of(pattern)]]
+                rows = self._rows_left(pattern)
                 self.chosen[pattern] = float(self._pool.chance[rows].sum() / (len(rows) + tuning.IMAGINED_MISTAKES))
                 self._is_left[rows] = False
 
